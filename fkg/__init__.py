@@ -1,0 +1,1 @@
+"""fkg: a fashion knowledge graph."""

@@ -1,0 +1,30 @@
+"""What the sources hand to the extractor, and what either leaves out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+
+from fkg.domain.records import Occasion, Post
+
+
+@dataclass
+class Photo:
+    """A photo that is yet to be extracted, with what its source says about it."""
+
+    name: str
+    read: Callable[[], bytes]
+    post: Post = field(default_factory=Post)
+    occasion: Occasion | None = None
+
+    @cached_property
+    def sha256(self) -> str:
+        return sha256(self.read()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A photo or row that could not be used."""
+
+    name: str
+    reason: str

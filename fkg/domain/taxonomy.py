@@ -1,0 +1,140 @@
+"""The names that fkg knows: categories, attribute dimensions, occasions, genders and age groups."""
+
+import os
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from fkg.domain.errors import FkgError, UnknownNameError
+
+Region = Literal["head", "upper", "lower", "feet"]
+
+SHIPPED_FILE = Path(__file__).with_name("taxonomy.toml")
+CLOTHING_GROUPS = ("top", "outer", "bottom", "full")
+
+
+class Label(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    phrase: str = ""
+    synonyms: tuple[str, ...] = ()
+    prompts: tuple[str, ...] = ()
+
+
+class Category(Label):
+    region: Region | None = None
+
+
+class Group(Label):
+    region: Region
+    categories: dict[str, Category]
+
+
+class Value(Label):
+    applies_to: tuple[str, ...] = ()
+
+
+class Dimension(Label):
+    applies_to: tuple[str, ...]
+    values: dict[str, Value]
+    templates: tuple[str, ...] = ("a person wearing {} clothes.",)
+
+
+class Occasion(Label):
+    hashtags: tuple[str, ...] = ()
+
+
+class Taxonomy(msgspec.Struct, dict=True, forbid_unknown_fields=True):
+    genders: dict[str, Label]
+    age_groups: dict[str, Label]
+    groups: dict[str, Group]
+    dimensions: dict[str, Dimension]
+    occasions: dict[str, Occasion]
+
+    def __post_init__(self) -> None:
+        values = [dimension.values for dimension in self.dimensions.values()]
+        for labels in (self.genders, self.age_groups, self.categories, self.occasions, *values):
+            for name, label in labels.items():
+                label.phrase = label.phrase or name.replace("_", " ")
+
+    @cached_property
+    def categories(self) -> dict[str, Category]:
+        return {name: label for group in self.groups.values() for name, label in group.categories.items()}
+
+    @cached_property
+    def group_of(self) -> dict[str, str]:
+        return {category: name for name, group in self.groups.items() for category in group.categories}
+
+    @cached_property
+    def region_of(self) -> dict[str, Region]:
+        return {
+            name: label.region or self.groups[self.group_of[name]].region for name, label in self.categories.items()
+        }
+
+    def members(self, *names: str) -> list[str]:
+        """The categories that these categories, groups or `clothing` stand for."""
+        wanted = {*names, *(CLOTHING_GROUPS if "clothing" in names else ())}
+        return [category for category, group in self.group_of.items() if category in wanted or group in wanted]
+
+    def values_for(self, category: str, dimension: str) -> list[str]:
+        """The values that a garment of this category can have: none if the dimension does not apply to it."""
+        whole = self.dimensions[dimension]
+        return [
+            name
+            for name, value in whole.values.items()
+            if category in self.members(*value.applies_to or whole.applies_to)
+        ]
+
+    def category(self, word: str) -> str:
+        return resolve("category", word, self.categories)
+
+    def dimension(self, word: str) -> str:
+        return resolve("dimension", word, self.dimensions)
+
+    def value(self, dimension: str, word: str) -> str:
+        return resolve(dimension, word, self.dimensions[dimension].values)
+
+    def occasion(self, word: str) -> str:
+        return resolve("occasion", word, self.occasions)
+
+    def gender(self, word: str) -> str:
+        return resolve("gender", word, self.genders)
+
+    def age_group(self, word: str) -> str:
+        return resolve("age group", word, self.age_groups)
+
+
+def resolve(kind: str, word: str, labels: Mapping[str, Label]) -> str:
+    """The name of the label that a word means, in any letter case and by any synonym."""
+    if word in labels:
+        return word
+    meanings = {_plain(other): name for name, label in labels.items() for other in (*label.synonyms, label.phrase)}
+    meanings |= {_plain(name): name for name in labels}
+    if _plain(word) in meanings:
+        return meanings[_plain(word)]
+    nearest = dict.fromkeys(meanings[close] for close in get_close_matches(_plain(word), meanings))
+    hint = f"Did you mean {_either(nearest)}?" if nearest else f"Choose from {_either(labels)}."
+    raise UnknownNameError(f"Unknown {kind} {word!r}. {hint}")
+
+
+def _plain(word: str) -> str:
+    return "_".join(word.casefold().replace("-", " ").split())
+
+
+def _either(names: Iterable[str]) -> str:
+    return " or ".join(", ".join(names).rsplit(", ", 1))
+
+
+def load_taxonomy() -> Taxonomy:
+    """The file named by FKG_TAXONOMY, or else the shipped one."""
+    return read_taxonomy(Path(os.environ.get("FKG_TAXONOMY") or SHIPPED_FILE))
+
+
+@cache
+def read_taxonomy(path: Path) -> Taxonomy:
+    try:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Taxonomy)
+    except (OSError, UnicodeDecodeError, msgspec.DecodeError) as error:
+        raise FkgError(f"Cannot read the taxonomy {path}: {error}") from error
