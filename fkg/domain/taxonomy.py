@@ -55,7 +55,8 @@ class Taxonomy(msgspec.Struct, dict=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         values = [dimension.values for dimension in self.dimensions.values()]
-        for labels in (self.genders, self.age_groups, self.categories, self.occasions, *values):
+        kinds: list[Mapping[str, Label]] = [self.genders, self.age_groups, self.categories, self.occasions, *values]
+        for labels in kinds:
             for name, label in labels.items():
                 label.phrase = label.phrase or name.replace("_", " ")
 
