@@ -1,0 +1,30 @@
+"""The `fkg` command. Its modules import heavy libraries inside their functions, so that it starts quickly."""
+
+import sys
+
+import typer
+
+from fkg.cli.terminal import note
+from fkg.domain.errors import FkgError
+
+INTERRUPTED = 130
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback()
+def about() -> None:
+    """A fashion knowledge graph: who wears what, and at which occasion, from social-media photos."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Runs a command. A fault that the user can fix ends it with one line; Typer ends it quietly at a closed pipe."""
+    try:
+        app(arguments, prog_name="fkg")
+    except (FkgError, OSError) as error:
+        note(f"Error: {error}")
+        sys.exit(1)
+    except SystemExit as ending:
+        if ending.code == INTERRUPTED:
+            note("Interrupted.")
+        raise
