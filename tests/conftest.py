@@ -1,9 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
+from fkg import localdb
 from fkg.domain.taxonomy import load_taxonomy
+from fkg.graph.connection import connect
 
 
 @pytest.fixture(scope="session")
@@ -18,3 +21,57 @@ def shared():
     if not folder.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{folder} is missing")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def server_home(tmp_path_factory):
+    """The home of the run's one server. No test can reach the user's own home or database.
+
+    With FKG_TEST_HOME set, the server lives under that folder and stays up for the next run.
+    """
+    kept = os.environ.get("FKG_TEST_HOME")
+    folder = Path(kept).resolve() / "fkg-tests" if kept else tmp_path_factory.mktemp("server")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("NEO4J_", "FKG_"))]:
+            patch.delenv(name)
+        patch.setenv("FKG_HOME", str(folder))
+        patch.setenv("FKG_NEO4J_HEAP", "768m")
+        patch.setenv("FKG_NEO4J_PAGE_CACHE", "64m")
+        # Tests end before Java's optimising compiler has earned the time it takes.
+        patch.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+        yield folder
+    if not kept:
+        localdb.stop(folder)
+
+
+@pytest.fixture(scope="session")
+def server(server_home):
+    return localdb.ensure_running(server_home)
+
+
+@pytest.fixture(autouse=True)
+def home(request, server_home, tmp_path_factory, monkeypatch):
+    """FKG_HOME: the shared server's for a test that uses `graph`, and a new one for any other."""
+    if "graph" in request.fixturenames:
+        yield server_home
+        return
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("FKG_HOME", str(folder))
+    yield folder
+    localdb.stop(folder)
+
+
+@pytest.fixture
+def graph(server, server_home):
+    """An empty graph in an empty home, which subprocesses reach too."""
+    for path in server_home.iterdir():
+        if path.name != "neo4j":
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    with connect() as graph:
+        run = graph.driver.execute_query
+        run("MATCH (node) DETACH DELETE node")
+        for (name,) in run("SHOW CONSTRAINTS YIELD name").records:
+            run(f"DROP CONSTRAINT `{name}`")
+        for (name,) in run("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name").records:
+            run(f"DROP INDEX `{name}`")
+        yield graph

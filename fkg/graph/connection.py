@@ -1,0 +1,154 @@
+"""The connection to Neo4j: the server at NEO4J_URI, or else the home's own."""
+
+import logging
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from fkg.domain.errors import FkgError
+from fkg.folders import home_folder
+from fkg.graph.statements import statement
+from fkg.localdb import bolt_address, ensure_running
+
+Row = dict[str, Any]
+Result = TypeVar("Result")
+
+CONNECT_SECONDS = 10
+RETRY_SECONDS = 15
+ROWS_PER_FETCH = 10_000
+
+# Without a handler, Python prints the driver's warning about each retry.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class DatabaseError(FkgError):
+    """Neo4j refused a login or a statement."""
+
+
+class DatabaseUnavailableError(DatabaseError):
+    """Neo4j cannot be reached. The same Graph works again once it is back."""
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
+        self._transaction = transaction
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.query(statement(name), **parameters)
+
+    def query(self, text: str, /, **parameters: Any) -> list[Row]:
+        return self._transaction.run(text, parameters).data()
+
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        return iter(self._transaction.run(statement(name), parameters))
+
+
+class Graph:
+    """Runs the statements under cypher/ by name. Threads may share one."""
+
+    def __init__(self, driver: neo4j.Driver, uri: str, database: str | None, browser_url: str | None) -> None:
+        self.driver = driver
+        self.uri = uri
+        self.database = database
+        self.browser_url = browser_url
+
+    def read(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.query(statement(name), **parameters)
+
+    def write(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.write_transaction(lambda transaction: transaction.run(name, **parameters))
+
+    def query(self, text: str, /, **parameters: Any) -> list[Row]:
+        """Runs Cypher text in a read transaction, in which the server refuses to write."""
+        return self.read_transaction(lambda transaction: transaction.query(text, **parameters))
+
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        with self._session(neo4j.READ_ACCESS) as session, session.begin_transaction() as transaction:
+            yield from Transaction(transaction).stream(name, **parameters)
+
+    def read_transaction(self, work: Callable[[Transaction], Result]) -> Result:
+        """`work` runs again after a passing fault, such as a restart."""
+        with self._session(neo4j.READ_ACCESS) as session:
+            return session.execute_read(lambda transaction: work(Transaction(transaction)))
+
+    def write_transaction(self, work: Callable[[Transaction], Result]) -> Result:
+        """All of `work` is stored or none of it. It runs again after a passing fault, such as a deadlock."""
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            return session.execute_write(lambda transaction: work(Transaction(transaction)))
+
+    @contextmanager
+    def _session(self, access: str) -> Iterator[neo4j.Session]:
+        with (
+            _plain_errors(self.uri),
+            self.driver.session(database=self.database, default_access_mode=access) as session,
+        ):
+            yield session
+
+
+@contextmanager
+def connect() -> Iterator[Graph]:
+    uri = external_uri()
+    graph = _external_graph(uri) if uri else local_graph(home_folder())
+    with graph.driver:
+        with _plain_errors(graph.uri):
+            graph.driver.verify_connectivity()
+        yield graph
+
+
+def external_uri() -> str | None:
+    return os.environ.get("NEO4J_URI", "").strip() or None
+
+
+def local_graph(home: Path) -> Graph:
+    server = ensure_running(home)
+    # The port is looked up for each new connection, since a restart may have had to take another.
+    driver = _driver(server.bolt_uri, (server.username, server.password), resolver=lambda _: [bolt_address(home)])
+    return Graph(driver, server.bolt_uri, "neo4j", server.browser_url)
+
+
+def _external_graph(uri: str) -> Graph:
+    if "@" in uri:
+        raise DatabaseError("NEO4J_URI must not hold a login: set NEO4J_USERNAME and NEO4J_PASSWORD instead.")
+    password = os.environ.get("NEO4J_PASSWORD")
+    login = (os.environ.get("NEO4J_USERNAME") or "neo4j", password) if password else None
+    try:
+        driver = _driver(uri, login)
+    except (exceptions.ConfigurationError, ValueError) as error:
+        raise DatabaseError(f"NEO4J_URI must look like bolt://host:7687 or neo4j+s://host, not {uri!r}.") from error
+    return Graph(driver, uri, os.environ.get("NEO4J_DATABASE") or None, None)
+
+
+def _driver(uri: str, login: tuple[str, str] | None, **options: Any) -> neo4j.Driver:
+    return neo4j.GraphDatabase.driver(
+        uri,
+        auth=login,
+        connection_timeout=CONNECT_SECONDS,
+        max_transaction_retry_time=RETRY_SECONDS,
+        fetch_size=ROWS_PER_FETCH,
+        notifications_min_severity="OFF",
+        telemetry_disabled=True,
+        **options,
+    )
+
+
+@contextmanager
+def _plain_errors(uri: str) -> Iterator[None]:
+    try:
+        yield
+    except exceptions.AuthError as error:
+        raise DatabaseError(f"Neo4j at {uri} refused the login: wrong username or password.") from error
+    except (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable) as error:
+        raise DatabaseUnavailableError(f"Cannot reach Neo4j at {uri}: {_first_line(str(error))}") from error
+    except exceptions.Neo4jError as error:
+        raise DatabaseError(f"Neo4j: {_first_line(error.message)}") from error
+    except exceptions.DriverError as error:
+        raise DatabaseError(f"Neo4j at {uri}: {_first_line(str(error))}") from error
+
+
+def _first_line(message: str) -> str:
+    return message.strip().partition("\n")[0]

@@ -1,0 +1,71 @@
+"""How the local server is configured: its neo4j.conf and its JVM's flags."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from fkg.domain.errors import FkgError
+from fkg.localdb.ports import LOOPBACK, Ports
+
+MEGABYTE = 2**20
+CONTAINER_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def server_settings(ports: Ports) -> str:
+    settings = {
+        "server.default_listen_address": LOOPBACK,
+        "server.default_advertised_address": LOOPBACK,
+        "server.bolt.listen_address": f":{ports.bolt}",
+        "server.bolt.advertised_address": f":{ports.bolt}",
+        "server.http.listen_address": f":{ports.http}",
+        "server.http.advertised_address": f":{ports.http}",
+        "server.memory.pagecache.size": _memory("FKG_NEO4J_PAGE_CACHE", share=1 / 8, most_megabytes=4096),
+        "db.tx_log.preallocate": "false",
+        "db.tx_log.rotation.size": "32M",
+        "db.tx_log.rotation.retention_policy": "keep_none",
+        "dbms.usage_report.enabled": "false",
+        "client.allow_telemetry": "false",
+        # LOAD CSV would otherwise let a read query fetch any file or URL.
+        "dbms.security.allow_csv_import_from_file_urls": "false",
+        "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
+    }
+    return "".join(f"{name}={value}\n" for name, value in settings.items())
+
+
+def jvm_flags() -> list[str]:
+    return [
+        "-Xms128m",
+        f"-Xmx{_memory('FKG_NEO4J_HEAP', share=1 / 4, most_megabytes=8192)}",
+        "-XX:+UseG1GC",
+        # An idle server hands its heap back to the system.
+        "-XX:G1PeriodicGCInterval=60000",
+        "-XX:+ExitOnOutOfMemoryError",
+        # The rest is what Neo4j's own launcher passes.
+        "-XX:+UnlockExperimentalVMOptions",
+        "-XX:+TrustFinalNonStaticFields",
+        "-XX:+DisableExplicitGC",
+        "-Dfile.encoding=UTF-8",
+        "-Djdk.nio.maxCachedBufferSize=1024",
+        "-Dio.netty.tryReflectionSetAccessible=true",
+        "-Dlog4j2.disable.jmx=true",
+        *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
+    ]
+
+
+def _memory(variable: str, share: float, most_megabytes: int) -> str:
+    """A ceiling: Neo4j takes heap and page cache only as the graph needs them."""
+    size = os.environ.get(variable) or f"{min(int(_machine_memory() * share / MEGABYTE), most_megabytes)}m"
+    if not re.fullmatch(r"[1-9][0-9]*[mMgG]", size):
+        raise FkgError(f"{variable} must be a size such as 512m or 4g, not {size!r}.")
+    return size
+
+
+def _machine_memory() -> int:
+    limits = [psutil.virtual_memory().total]
+    for path in CONTAINER_MEMORY_LIMITS:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path(path).read_text()))
+    return min(limits)
