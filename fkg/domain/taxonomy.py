@@ -43,7 +43,18 @@ class Dimension(Label):
 
 
 class Occasion(Label):
+    words: tuple[str, ...] = ()
     hashtags: tuple[str, ...] = ()
+    captions: tuple[str, ...] = ()
+    breadth: int = 0
+
+
+class NoOccasion(msgspec.Struct, forbid_unknown_fields=True):
+    prompts: tuple[str, ...] = ("a street style fashion photo", "a portrait of a person")
+    captions: tuple[str, ...] = ("outfit of the day", "feeling good")
+    idioms: tuple[str, ...] = ()
+    denials: tuple[str, ...] = ()
+    fillers: tuple[str, ...] = ()
 
 
 class Taxonomy(msgspec.Struct, dict=True, forbid_unknown_fields=True):
@@ -52,6 +63,7 @@ class Taxonomy(msgspec.Struct, dict=True, forbid_unknown_fields=True):
     groups: dict[str, Group]
     dimensions: dict[str, Dimension]
     occasions: dict[str, Occasion]
+    no_occasion: NoOccasion = msgspec.field(default_factory=NoOccasion)
 
     def __post_init__(self) -> None:
         values = [dimension.values for dimension in self.dimensions.values()]
