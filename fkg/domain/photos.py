@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 
-from fkg.domain.records import Occasion, Post
+from fkg.domain.records import Occasion, Post, Record
 
 
 @dataclass
@@ -28,3 +28,9 @@ class Skipped:
 
     name: str
     reason: str
+    # A file that nobody would take for a post, such as a video, is counted and not listed.
+    expected: bool = False
+
+
+# One photo of a post, before or after its extraction.
+Shot = Photo | Record

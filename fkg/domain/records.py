@@ -57,8 +57,14 @@ class Record(msgspec.Struct, kw_only=True):
     photo: str
     # The hash of the photo file's bytes. It identifies a photo whatever its name.
     sha256: str | None = None
+    # A hash of what else the extraction depended on: the weights, the taxonomy, the caption and a given occasion.
+    extraction: str | None = None
     width: int | None = None
     height: int | None = None
     post: Post = msgspec.field(default_factory=Post)
     occasion: Occasion | None = None
     people: list[Person]
+
+    @property
+    def name(self) -> str:
+        return self.photo

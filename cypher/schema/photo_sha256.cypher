@@ -1,0 +1,1 @@
+CREATE INDEX fkg_photo_sha256 IF NOT EXISTS FOR (node:Photo) ON (node.sha256)

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT fkg_post_id IF NOT EXISTS FOR (node:Post) REQUIRE node.id IS UNIQUE

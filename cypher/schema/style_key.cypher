@@ -1,0 +1,1 @@
+CREATE CONSTRAINT fkg_style_key IF NOT EXISTS FOR (node:Style) REQUIRE node.key IS UNIQUE

@@ -1,0 +1,2 @@
+MATCH (graph:FkgGraph)
+SET graph.aggregated = $revision

@@ -1,0 +1,29 @@
+// Writes posts that are new or have been cleared. Only a post is looked up: all that hangs from it is created.
+MATCH (graph:FkgGraph)
+SET graph.revision = graph.revision + 1
+WITH graph.revision AS revision
+CALL () {
+  UNWIND $occasions AS name
+  MATCH (occasion:Occasion {name: name})
+  RETURN collect(occasion) AS occasions
+}
+CALL () {
+  UNWIND $attributes AS pair
+  MATCH (attribute:Attribute {dimension: pair[0], value: pair[1]})
+  RETURN collect(attribute) AS attributes
+}
+UNWIND $posts AS row
+MERGE (post:Post {id: row.id})
+SET post += row.post, post.revision = revision
+FOREACH (at IN row.at |
+  FOREACH (occasion IN [occasions[at[0]]] |
+    CREATE (post)-[:AT {score: at[1], source: at[2]}]->(occasion)))
+FOREACH (photo IN row.photos |
+  CREATE (post)-[:HAS_PHOTO]->(:Photo {fkg: true, name: photo[0], sha256: photo[1]}))
+FOREACH (look IN row.looks |
+  CREATE (post)-[:SHOWS]->(person:Person {fkg: true, name: look[0], gender: look[1], age_group: look[2], visible: look[3]})
+  FOREACH (worn IN look[4] |
+    CREATE (person)-[:WEARS]->(garment:Garment {fkg: true, name: worn[0], category: worn[1]})
+    FOREACH (has IN worn[2] |
+      FOREACH (attribute IN [attributes[has[0]]] |
+        CREATE (garment)-[:HAS_ATTRIBUTE {score: has[1]}]->(attribute)))))

@@ -1,0 +1,128 @@
+"""What a post was made from, and how a post that comes in is told from, or joined to, those already stored."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from typing import Self
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from fkg.domain.errors import FkgError
+from fkg.domain.photos import Shot
+from fkg.domain.records import Post, Record
+
+UNDESCRIBED = Post()
+ID_LENGTH = 30
+
+
+class Entry(msgspec.Struct, omit_defaults=True):
+    """Everything that a post's facts are derived from. It is stored with the post, so that it can be updated."""
+
+    post: Post
+    records: list[Record]
+    default_country: str | None = None
+
+    @classmethod
+    def of(cls, records: Sequence[Record], default_country: str | None = None) -> Self:
+        distinct = {record.sha256 or record.photo: record for record in records}
+        return cls(description(records), [_essentials(record) for record in distinct.values()], default_country)
+
+    def describes(self, post: Post) -> bool:
+        """Whether this entry knows better than `post`, which came with one of its photos."""
+        return post.id is None and (self.post.id is not None or post == UNDESCRIBED)
+
+    def updated(self, new: "Entry") -> "Entry":
+        """Photos that come again are replaced, others are added, and none is dropped."""
+        better_known = self.describes(new.post)
+        records = list(self.records)
+        for record in new.records:
+            index = next((index for index, old in enumerate(self.records) if is_same_photo(old, record)), None)
+            if index is None:
+                records.append(record)
+                continue
+            old = records[index]
+            keeps_occasion = better_known and _is_stated(old) and not _is_stated(record)
+            occasion = old.occasion if keeps_occasion else record.occasion
+            records[index] = replace(record, photo=old.photo, sha256=record.sha256 or old.sha256, occasion=occasion)
+        return Entry(self.post if better_known else new.post, records, new.default_country or self.default_country)
+
+
+class Register:
+    """Stored entries by their ids in the graph: at least those that the posts at hand might be."""
+
+    def __init__(self, stored: dict[str, Entry]) -> None:
+        self.entries: dict[str, Entry] = {}
+        self._holders: dict[str | None, set[str]] = defaultdict(set)
+        for post_id, entry in stored.items():
+            self._put(post_id, entry)
+
+    def find(self, post: Post, shots: Sequence[Shot]) -> str | None:
+        """The id of the stored post that these photos are from."""
+        named_alike = [held for held in self.holders(shots) if post.id in (None, self.entries[held].post.id)]
+        for post_id in (*possible_ids(post, shots), *named_alike):
+            records = self.entries[post_id].records if post_id in self.entries else ()
+            if any(is_same_photo(record, shot) for record in records for shot in shots):
+                return post_id
+        return None
+
+    def holders(self, shots: Iterable[Shot]) -> list[str]:
+        """The ids of the posts that have any of these photo files."""
+        return sorted({held for shot in shots for held in self._holders.get(shot.sha256, ()) if held in self.entries})
+
+    def enter(self, new: Entry) -> str:
+        """Updates a post, or adds it under the first of its possible ids that is free. Returns its id."""
+        if new.post.id is not None:
+            # A photo that came alone, and now turns out to be from this post, must not count twice.
+            for held in self.holders(new.records):
+                if self.entries[held].post.id is None:
+                    del self.entries[held]
+        if post_id := self.find(new.post, new.records):
+            return self._put(post_id, self.entries[post_id].updated(new))
+        for post_id in possible_ids(new.post, new.records):
+            if post_id not in self.entries:
+                return self._put(post_id, new)
+        raise FkgError(f"Cannot store the post {new.post.id!r}: another post has the id {post_id!r}.")
+
+    def _put(self, post_id: str, entry: Entry) -> str:
+        self.entries[post_id] = entry
+        for record in entry.records:
+            if record.sha256:
+                self._holders[record.sha256].add(post_id)
+        return post_id
+
+
+def description(shots: Sequence[Shot]) -> Post:
+    """What a post's photos say about it. Often only the first has the caption."""
+    if len(shots) == 1:
+        return shots[0].post
+    fields = (asdict(shot.post).items() for shot in reversed(shots))
+    return Post(**{name: value for stated in fields for name, value in stated if value is not None})
+
+
+def possible_ids(post: Post, shots: Sequence[Shot]) -> list[str]:
+    """A post's own id, then those that it gets if a post with other photos has taken that one."""
+    own = post.id or f"photo:{shots[0].sha256 or _content_hash(post, shots[0])}"[:ID_LENGTH]
+    return [own, *(f"{own}~{(shot.sha256 or sha256(shot.name.encode()).hexdigest())[:12]}" for shot in shots)]
+
+
+def is_same_photo(one: Shot, other: Shot) -> bool:
+    return one.sha256 == other.sha256 if one.sha256 and other.sha256 else one.name == other.name
+
+
+def _content_hash(post: Post, record: Shot) -> str:
+    """Stands in for a photo that has no file. The caption is left out, so that it can be edited."""
+    return sha256(msgspec.json.encode([replace(post, caption=None), record], order="sorted")).hexdigest()
+
+
+def _is_stated(record: Record) -> bool:
+    return record.occasion is not None and record.occasion.source != "picture"
+
+
+def _essentials(record: Record) -> Record:
+    """A record without its geometry, which no fact depends on, and without its post, which is stored once."""
+    people = [
+        replace(person, box=None, garments=[replace(garment, box=None, keypoints={}) for garment in person.garments])
+        for person in record.people
+    ]
+    return replace(record, post=UNDESCRIBED, width=None, height=None, people=people)

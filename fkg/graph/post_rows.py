@@ -1,0 +1,76 @@
+"""A post's facts, in the shape that cypher/write/posts.cypher takes."""
+
+from datetime import UTC
+from functools import cache
+from typing import Any, get_args
+
+import msgspec
+
+from fkg.domain.hashtags import hashtags
+from fkg.domain.looks import looks_of
+from fkg.domain.places import locate
+from fkg.domain.records import Garment, Occasion, OccasionSource, Person
+from fkg.domain.styles import Style
+from fkg.domain.taxonomy import Taxonomy
+from fkg.graph.connection import Row
+from fkg.graph.entries import Entry
+
+MOST_TRUSTED_FIRST = get_args(OccasionSource)
+
+
+class PostRows:
+    """Rows name an occasion or attribute by its position in `occasions` or `attributes`: Neo4j finds each once."""
+
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self.taxonomy = taxonomy
+        self.occasions = list(taxonomy.occasions)
+        self.attributes = [(name, value) for name, known in taxonomy.dimensions.items() for value in known.values]
+        self._attribute_positions = {attribute: position for position, attribute in enumerate(self.attributes)}
+        self._style_name = cache(lambda style: style.name(taxonomy))
+
+    def row(self, entry: Entry) -> Row:
+        post, place = entry.post, locate(entry.post, entry.default_country)
+        taken_at = post.taken_at and post.taken_at.replace(tzinfo=post.taken_at.tzinfo or UTC).astimezone(UTC)
+        looks = [self._look(look) for look in looks_of(entry.records, self.taxonomy)]
+        occasions = sorted(filter(None, (record.occasion for record in entry.records)), key=_trust)
+        properties = {
+            "fkg": True,
+            "name": post.id or entry.records[0].photo,
+            "taken_at": taken_at,
+            "season": place.season(taken_at),
+            "country": place.country,
+            "city": place.city,
+            "hashtags": hashtags(post.caption),
+            "author": post.author,
+            "url": post.url,
+            "looks": [summary for summary, _ in looks],
+            "entry": msgspec.json.encode(entry).decode(),
+        }
+        return {
+            "post": properties,
+            "at": [(self.occasions.index(best.name), best.score, best.source) for best in occasions[:1]],
+            "photos": [(record.photo, record.sha256) for record in entry.records if record.sha256],
+            "looks": [look for _, look in looks],
+        }
+
+    def _look(self, look: Person) -> tuple[str, Any]:
+        """The look as it is summed up in Post.looks, and as its nodes."""
+        garments = [self._garment(garment) for garment in look.garments]
+        traits = [look.gender or "", look.age_group or ""]
+        summary = ";".join([*traits, ",".join(look.visible), "+".join(key for key, _ in garments)])
+        name = " ".join(filter(None, reversed(traits))) or "person"
+        return summary, (name, look.gender, look.age_group, look.visible, [garment for _, garment in garments])
+
+    def _garment(self, garment: Garment) -> tuple[str, Any]:
+        values = {dimension: attribute.value for dimension, attribute in garment.attributes.items()}
+        style = Style.of(garment.category, values)
+        name = self._style_name(Style(style.category, tuple(pair for pair in style.attributes if pair[0] == "color")))
+        attributes = [
+            (self._attribute_positions[dimension, attribute.value], attribute.score)
+            for dimension, attribute in garment.attributes.items()
+        ]
+        return style.key, (name, garment.category, attributes)
+
+
+def _trust(occasion: Occasion) -> tuple[int, float]:
+    return MOST_TRUSTED_FIRST.index(occasion.source), -occasion.score
