@@ -4,12 +4,23 @@ import sys
 
 import typer
 
+from fkg.cli.cypher import cypher
+from fkg.cli.ingest import aggregate, ingest
+from fkg.cli.tag import tag
+from fkg.cli import db
+from fkg.cli.doctor import doctor
 from fkg.cli.terminal import note
 from fkg.domain.errors import FkgError
 
 INTERRUPTED = 130
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(db.app, name="db")
+app.command()(doctor)
+app.command()(ingest)
+app.command()(tag)
+app.command()(aggregate)
+app.command()(cypher)
 
 
 @app.callback()

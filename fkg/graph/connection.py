@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import neo4j
 from neo4j import exceptions
@@ -117,6 +118,9 @@ def _external_graph(uri: str) -> Graph:
     password = os.environ.get("NEO4J_PASSWORD")
     login = (os.environ.get("NEO4J_USERNAME") or "neo4j", password) if password else None
     try:
+        parts = urlsplit(uri)
+        if not parts.scheme.startswith(("bolt", "neo4j")) or not parts.hostname or parts.port == 0:
+            raise ValueError(uri)
         driver = _driver(uri, login)
     except (exceptions.ConfigurationError, ValueError) as error:
         raise DatabaseError(f"NEO4J_URI must look like bolt://host:7687 or neo4j+s://host, not {uri!r}.") from error
@@ -143,11 +147,16 @@ def _plain_errors(uri: str) -> Iterator[None]:
     except exceptions.AuthError as error:
         raise DatabaseError(f"Neo4j at {uri} refused the login: wrong username or password.") from error
     except (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable) as error:
-        raise DatabaseUnavailableError(f"Cannot reach Neo4j at {uri}: {_first_line(str(error))}") from error
+        raise DatabaseUnavailableError(f"Cannot reach Neo4j at {uri}: {_last_line(str(error))}") from error
     except exceptions.Neo4jError as error:
         raise DatabaseError(f"Neo4j: {_first_line(error.message)}") from error
     except exceptions.DriverError as error:
         raise DatabaseError(f"Neo4j at {uri}: {_first_line(str(error))}") from error
+
+
+def _last_line(message: str) -> str:
+    """The driver lists each address that it tried, and ends with the reason."""
+    return message.strip().rpartition("\n")[2]
 
 
 def _first_line(message: str) -> str:

@@ -1,5 +1,6 @@
 """Where a home keeps its Neo4j."""
 
+import shutil
 from pathlib import Path
 
 from filelock import FileLock
@@ -23,6 +24,10 @@ class ServerFiles:
     def database(self, name: str) -> list[Path]:
         """The folders of a database: `neo4j` is the graph, and `system` holds the login."""
         return [self.folder / "data" / part / name for part in ("databases", "transactions")]
+
+    def forget_system_database(self) -> None:
+        for folder in self.database("system"):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def lock(self) -> FileLock:
         """Held to start, stop or copy the server. A thread may take it again while it holds it."""

@@ -4,9 +4,11 @@ import os
 import re
 import shutil
 import subprocess
+import threading
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from fkg.domain.errors import FkgError
 
@@ -27,6 +29,26 @@ def find_java() -> Java:
         unsuitable.append(f"{program} is {version or 'broken'}")
     needed = " or ".join(SUPPORTED_VERSIONS)
     raise FkgError(f"Neo4j needs Java {needed}, and {', '.join(unsuitable) or 'none was found'}. Set JAVA_HOME to one.")
+
+
+def class_path(jars: Path) -> list[str]:
+    return ["-cp", str(jars / "*")]
+
+
+def run_detached(command: Sequence[str | Path], folder: Path, output: IO[bytes] | int = subprocess.DEVNULL) -> int:
+    """Starts a process that outlives this one and its Ctrl-C, and returns its id."""
+    process = subprocess.Popen(
+        command,
+        cwd=folder,
+        # In the C locale Java cannot open a path that is not ASCII.
+        env=os.environ | {"LC_ALL": "C.UTF-8"},
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=output,
+        start_new_session=True,
+    )
+    threading.Thread(target=process.wait, name="reaper", daemon=True).start()
+    return process.pid
 
 
 def _programs() -> list[Path]:

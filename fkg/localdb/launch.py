@@ -1,12 +1,9 @@
-"""Launches a home's Neo4j as a process that outlives the command."""
+"""Prepares what a home's Neo4j needs, and launches it."""
 
-import os
-import subprocess
-import threading
-
+from fkg.localdb.class_archive import archive_flags
 from fkg.localdb.files import ServerFiles
 from fkg.localdb.jars import fetch_jars, jar_folder, pinned_jars
-from fkg.localdb.java import find_java
+from fkg.localdb.java import class_path, find_java, run_detached
 from fkg.localdb.login import ensure_password
 from fkg.localdb.ports import choose_ports
 from fkg.localdb.settings import jvm_flags, server_settings
@@ -14,20 +11,10 @@ from fkg.localdb.settings import jvm_flags, server_settings
 
 def launch(files: ServerFiles) -> int:
     """Returns the new process's id, without waiting for it to answer."""
-    java = [str(find_java().program), *jvm_flags(), "-cp", str(jar_folder() / "*")]
-    fetch_jars(pinned_jars(), jar_folder())
+    java, flags, jars = find_java(), jvm_flags(), jar_folder()
+    fetch_jars(pinned_jars(), jars)
     ensure_password(files)
     files.settings.write_text(server_settings(choose_ports(files)))
+    command = [java.program, *flags, *archive_flags(java, jars), *class_path(jars), *files.arguments]
     with files.log.open("wb") as log:
-        process = subprocess.Popen(
-            [*java, *files.arguments],
-            cwd=files.folder,
-            # In the C locale Java cannot open a path that is not ASCII.
-            env=os.environ | {"LC_ALL": "C.UTF-8"},
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
-    threading.Thread(target=process.wait, name="reap Neo4j", daemon=True).start()
-    return process.pid
+        return run_detached(command, files.folder, output=log)

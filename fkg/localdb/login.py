@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-import shutil
 
 from fkg.localdb.files import ServerFiles
 
@@ -11,17 +10,16 @@ HASH_ROUNDS = 1024
 
 
 def ensure_password(files: ServerFiles) -> None:
-    """Gives a stopped server a new password if it has none. Deleting the file therefore resets it."""
-    if files.password.exists() and files.password.stat().st_size:
-        return
-    # Neo4j reads its initial user only when it creates the system database, which holds nothing else of ours.
-    for folder in files.database("system"):
-        shutil.rmtree(folder, ignore_errors=True)
-    password = secrets.token_hex(16)
+    """Generates a stopped server's password if it has none, so deleting the file resets it."""
+    files.password.touch(mode=0o600)
+    password = files.password.read_text().strip()
+    if not password:
+        # Neo4j reads its initial user only when it creates the system database.
+        files.forget_system_database()
+        password = secrets.token_hex(16)
+        files.password.write_text(password + "\n")
     files.initial_user.parent.mkdir(parents=True, exist_ok=True)
     files.initial_user.write_text(_initial_user(password))
-    files.password.touch(mode=0o600)
-    files.password.write_text(password + "\n")
 
 
 def _initial_user(password: str) -> str:

@@ -27,6 +27,7 @@ class Server:
     browser_url: str
     username: str
     password: str = field(repr=False)
+    password_file: Path
 
 
 def ensure_running(home: Path) -> Server:
@@ -106,6 +107,7 @@ def _describe(process: psutil.Process, files: ServerFiles) -> Server:
         browser_url=f"http://{LOOPBACK}:{ports.http}/browser/",
         username=USERNAME,
         password=files.password.read_text().strip(),
+        password_file=files.password,
     )
 
 

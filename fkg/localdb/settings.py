@@ -26,8 +26,15 @@ def server_settings(ports: Ports) -> str:
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.size": "32M",
         "db.tx_log.rotation.retention_policy": "keep_none",
+        # Otherwise every stop idles for ten seconds.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
+        # Neo4j Browser loads analytics scripts and fonts from other sites even with telemetry off.
+        "dbms.security.http_static_content_security_policy_header": (
+            "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; "
+            f"object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://{LOOPBACK}:* ws://localhost:*"
+        ),
         # LOAD CSV would otherwise let a read query fetch any file or URL.
         "dbms.security.allow_csv_import_from_file_urls": "false",
         "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",

@@ -1,0 +1,111 @@
+import os
+import re
+import socket
+import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+import requests
+
+from fkg import localdb
+from fkg.domain.errors import FkgError
+from fkg.graph.connection import DatabaseError, connect
+from fkg.localdb.files import ServerFiles
+
+
+def test_it_listens_on_two_loopback_ports_only(server):
+    sockets = psutil.Process(server.pid).net_connections()
+    listening = {
+        (each.laddr.ip.removeprefix("::ffff:"), each.laddr.port) for each in sockets if each.status == "LISTEN"
+    }
+    assert listening == {("127.0.0.1", urlsplit(url).port) for url in (server.bolt_uri, server.browser_url)}
+
+
+def test_the_password_is_in_its_private_file_and_nowhere_else(server):
+    assert stat.S_IMODE(server.password_file.stat().st_mode) == 0o600
+    files = (path for path in server.password_file.parent.rglob("*") if path.is_file())
+    assert [path for path in files if server.password.encode() in path.read_bytes()] == [server.password_file]
+    process = psutil.Process(server.pid)
+    assert server.password not in f"{process.cmdline()} {process.environ()} {server!r}"
+
+
+def test_telemetry_is_off(graph):
+    names = ["client.allow_telemetry", "dbms.usage_report.enabled", "server.bolt.telemetry.enabled"]
+    rows = graph.query("SHOW SETTINGS $names YIELD name, value", names=names)
+    assert {row["name"]: row["value"] for row in rows} == dict.fromkeys(names, "false")
+
+
+def test_the_browser_is_served_and_may_load_nothing_from_other_sites(server):
+    page = requests.get(server.browser_url)
+    assert "<title>Neo4j Browser</title>" in page.text
+    directives = page.headers["Content-Security-Policy"].split(";")
+    sources = {source for directive in directives for source in directive.split()[1:]}
+    assert sources == {"'self'", "'none'", "'unsafe-inline'", "data:", "ws://127.0.0.1:*", "ws://localhost:*"}
+
+
+def test_a_query_can_load_no_file_and_no_url(graph, server):
+    for url, refusal in [(server.password_file.as_uri(), "is false"), (server.browser_url, "blocked")]:
+        with pytest.raises(DatabaseError, match=refusal):
+            graph.query("LOAD CSV FROM $url AS row RETURN row", url=url)
+
+
+def test_two_commands_at_once_share_one_server_in_an_awkward_home(server, tmp_path):
+    home = tmp_path / "Zoë's 衣橱 100% #1"
+    environment = os.environ | {"FKG_HOME": str(home), "LC_ALL": "C"}
+
+    def start(_):
+        command = [sys.executable, "-m", "fkg", "db", "start"]
+        return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", check=True)
+
+    try:
+        with ThreadPoolExecutor() as pool:
+            first, second = pool.map(start, range(2))
+        assert first.stdout == second.stdout
+        assert (first.stderr + second.stderr).count("Starting Neo4j") == 1
+        assert localdb.find_running(home).pid != server.pid
+        assert list(tmp_path.iterdir()) == [home]
+    finally:
+        localdb.stop(home)
+
+
+def test_a_graph_and_its_client_outlive_a_kill_and_the_loss_of_a_port(home):
+    with connect() as graph:
+        graph.driver.execute_query("CREATE (:Note {name: 'kept'})")
+        killed = localdb.find_running(home)
+        process = psutil.Process(killed.pid)
+        process.kill()
+        process.wait()
+        assert localdb.find_running(home) is None
+
+        with socket.create_server(localdb.bolt_address(home)):
+            restarted = localdb.ensure_running(home)
+        assert restarted.bolt_uri != killed.bolt_uri
+        assert (restarted.browser_url, restarted.password) == (killed.browser_url, killed.password)
+        assert graph.query("MATCH (note:Note) RETURN note.name AS name") == [{"name": "kept"}]
+
+    lost = restarted.password
+    restarted.password_file.unlink()
+    with pytest.raises(FkgError, match="password is missing"):
+        localdb.ensure_running(home)
+    assert localdb.stop(home)
+    with connect() as graph:
+        assert graph.query("MATCH (note:Note) RETURN note.name AS name") == [{"name": "kept"}]
+    assert localdb.find_running(home).password != lost
+
+
+def test_a_failed_start_gives_the_cause_in_one_line(home, monkeypatch):
+    monkeypatch.setenv("FKG_NEO4J_PAGE_CACHE", "100000g")
+    with pytest.raises(FkgError, match=r"\ANeo4j did not start: Invalid memory configuration.*\Z") as failure:
+        localdb.ensure_running(home)
+    assert Path(re.search(r"\(see (.+)\)", str(failure.value))[1]) == ServerFiles(home).log
+
+
+def test_looking_for_a_server_creates_nothing(home):
+    assert localdb.find_running(home) is None
+    assert not localdb.stop(home)
+    assert list(home.iterdir()) == []
