@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import requests
 from filelock import FileLock
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
 from rich.console import Console
 from rich.progress import track
+from urllib3 import Retry
 
 from fkg.domain.errors import FkgError
 from fkg.folders import cache_folder

@@ -15,6 +15,6 @@ def launch(files: ServerFiles) -> int:
     fetch_jars(pinned_jars(), jars)
     ensure_password(files)
     files.settings.write_text(server_settings(choose_ports(files)))
-    command = [java.program, *flags, *archive_flags(java, jars), *class_path(jars), *files.arguments]
+    command = [str(java.program), *flags, *archive_flags(java, jars), *class_path(jars), *files.arguments]
     with files.log.open("wb") as log:
         return run_detached(command, files.folder, output=log)

@@ -1,0 +1,56 @@
+# make run PHOTOS=folder   ingest photos, then serve them (PORT= sets the port)
+# make run                 serve the starter records, from a home of their own
+# make test                lint, type-check and test
+# make install             only build .venv
+# make lock                pin new dependencies (UPGRADE=1 moves every pin to the newest version)
+# make jars                pin Neo4j's jars again
+
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+STARTER_HOME := .starter
+
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; do \
+	$$name $(IS_RECENT) && echo $$name && exit; done; echo python3)
+
+# The path reaches the shell as a variable, so any character in it is safe.
+override PHOTOS := $(value PHOTOS)
+export PHOTOS
+
+.PHONY: install run test lock jars
+
+install: $(INSTALLED)
+
+run: $(INSTALLED)
+	@case "$$PHOTOS" in \
+	  "") unset NEO4J_URI; export FKG_HOME=$(STARTER_HOME); PHOTOS=examples/starter.jsonl; \
+	      echo "No PHOTOS given: using the starter records, with FKG_HOME=$(STARTER_HOME)" >&2 ;; \
+	  "~/"*) PHOTOS="$$HOME/$${PHOTOS#??}" ;; \
+	esac; \
+	$(BIN)/fkg ingest -- "$$PHOTOS" && exec $(BIN)/fkg serve $(if $(PORT),--port "$(PORT)")
+
+test: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+lock: | $(BIN)/uv
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --quiet \
+	  --custom-compile-command "make lock" --no-annotate --output-file requirements.txt $(if $(UPGRADE),--upgrade)
+
+jars: $(INSTALLED)
+	$(BIN)/python -m fkg.localdb.pin_jars
+
+# uv is much the faster, but only pip knows of a mirror or a certificate that pip's own settings name.
+$(INSTALLED): pyproject.toml requirements.txt | $(BIN)/uv
+	$(BIN)/uv pip install --python $(BIN)/python -r requirements.txt -e . || \
+	  $(BIN)/python -m pip install -r requirements.txt -e .
+	@touch $@
+
+$(BIN)/uv:
+	@$(PYTHON) $(IS_RECENT) || { echo "fkg needs Python 3.11 or newer, and $(PYTHON) is" \
+	  "$$($(PYTHON) --version 2>&1 | grep '^Python' || echo missing). Install one, or pass PYTHON=path." >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.txt uv
