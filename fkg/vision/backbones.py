@@ -1,0 +1,83 @@
+"""Backbones: each turns the parts that the parser found into one feature vector a part."""
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn.functional import avg_pool2d, max_pool2d
+from torchvision.models import resnet18
+from torchvision.ops import roi_align
+
+from fkg.vision import parser, siglip
+from fkg.vision.hub import RESNET, fetch
+from fkg.vision.people import imagenet_input
+from fkg.vision.siglip import ImageEncoder
+
+COLOR_STEPS = 6
+
+
+class Siglip(nn.Module):
+    """Pools the tokens that the parser has read already, so a garment costs no further pass."""
+
+    width = 2 * siglip.WIDTH + parser.WIDTH + COLOR_STEPS**3
+    aligned_with_text = True
+
+    def __init__(self, encoder: ImageEncoder) -> None:
+        super().__init__()
+        self.encoder = encoder
+
+    def forward(self, pixels: Tensor, tokens: Tensor, masks: Tensor, summaries: Tensor, worn: Tensor) -> Tensor:
+        patches = avg_pool2d(masks, siglip.PATCH // parser.STRIDE)
+        # Cubing prefers the patches that a garment fills to those that it shares with the next.
+        regions = torch.cat([patches**3, _upper_edges(patches)], dim=1).flatten(2)
+        whole, edge = self.encoder.pool(tokens, regions).chunk(2, dim=1)
+        return torch.cat([whole, edge, summaries, _color_histograms(pixels, masks)], dim=-1)
+
+
+class Resnet18(nn.Module):
+    """The paper's: one pass over each garment's box."""
+
+    width = 512
+    aligned_with_text = False
+
+    def __init__(self, encoder: ImageEncoder) -> None:
+        super().__init__()
+        self.network = resnet18()
+        self.network.load_state_dict(load_file(fetch(RESNET) / "model.safetensors"))
+        self.network.fc = nn.Identity()
+
+    def forward(self, pixels: Tensor, tokens: Tensor, masks: Tensor, summaries: Tensor, worn: Tensor) -> Tensor:
+        boxes = torch.cat([worn.nonzero()[:, :1], mask_boxes(masks)[worn] * parser.STRIDE], dim=1).float()
+        features = masks.new_zeros(*worn.shape, self.width)
+        features[worn] = self.network(roi_align(imagenet_input(pixels), boxes, 224, aligned=True))
+        return features
+
+
+BACKBONES: dict[str, type[Siglip] | type[Resnet18]] = {"siglip2": Siglip, "resnet18": Resnet18}
+
+
+def mask_boxes(masks: Tensor) -> Tensor:
+    """The box of each mask [..., height, width], in cells. Specks far from the bulk of a mask are left out."""
+    solid = masks * (masks >= 0.5 * masks.amax(dim=(-2, -1), keepdim=True))
+    ends = []
+    for profile in (solid.sum(dim=-2), solid.sum(dim=-1)):
+        passed = profile.cumsum(dim=-1) / profile.sum(dim=-1, keepdim=True)
+        ends.append(torch.stack([(passed < 0.003).sum(dim=-1), (passed < 0.997).sum(dim=-1) + 1], dim=-1))
+    return torch.stack(ends, dim=-1).flatten(-2)
+
+
+def _upper_edges(patches: Tensor) -> Tensor:
+    """Weights on and around the top of each mask: a neckline, a waistband, the person's head."""
+    rows = patches.sum(dim=-1, keepdim=True) + 1e-6
+    share_above = (rows.cumsum(dim=-2) - rows) / rows.sum(dim=-2, keepdim=True)
+    return max_pool2d(patches, 3, stride=1, padding=1) ** 2 * torch.exp(-share_above / 0.08)
+
+
+def _color_histograms(pixels: Tensor, masks: Tensor) -> Tensor:
+    """Embeddings blur navy with black and a garment with its neighbours; its own pixels do not."""
+    centres = pixels[..., parser.STRIDE // 2 :: parser.STRIDE, parser.STRIDE // 2 :: parser.STRIDE]
+    levels = (centres.flatten(2) / 255) ** 0.8 * (COLOR_STEPS - 1)
+    steps = torch.arange(COLOR_STEPS, device=pixels.device)
+    red, green, blue = (1 - (levels[..., None] - steps).abs()).relu().unbind(dim=1)
+    bins = (red[..., None, None] * green[..., None, :, None] * blue[..., None, None, :]).flatten(2)
+    weights = masks.flatten(2) ** 3 + 1e-9
+    return (weights / weights.sum(dim=-1, keepdim=True) @ bins).sqrt()

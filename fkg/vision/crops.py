@@ -1,0 +1,34 @@
+"""Cuts the models' inputs out of a picture."""
+
+import numpy as np
+import torch
+from PIL import Image
+
+from fkg.domain.records import Box
+
+PERSON_SIZE = (160, 320)
+MARGIN = 0.04
+
+
+def to_pixels(image: Image.Image, size: tuple[int, int], box: Box | None = None) -> torch.Tensor:
+    """The image, or a box of it, stretched to `size` (width, height), as bytes of shape [3, height, width]."""
+    return torch.from_numpy(np.array(image.resize(size, Image.Resampling.BILINEAR, box))).permute(2, 0, 1)
+
+
+def window_around(box: Box, frame: Box, margin: float = MARGIN) -> Box:
+    """A person's box with a margin, inside the frame."""
+    x0, y0, x1, y1 = box
+    across, down = margin * (x1 - x0), margin * (y1 - y0)
+    return max(frame[0], x0 - across), max(frame[1], y0 - down), min(frame[2], x1 + across), min(frame[3], y1 + down)
+
+
+def frame_of(image: Image.Image) -> Box:
+    return 0, 0, image.width, image.height
+
+
+def area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def scaled(box: Box, across: float, down: float) -> Box:
+    return box[0] * across, box[1] * down, box[2] * across, box[3] * down

@@ -1,0 +1,33 @@
+"""Pretrained models, from Hugging Face by name."""
+
+import os
+from pathlib import Path
+
+# The hub's client would otherwise report the versions of Python and torch with each request.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+import transformers
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+from fkg.domain.errors import FkgError
+
+SIGLIP = "google/siglip2-base-patch16-224"
+DETR = "facebook/detr-resnet-50"
+RESNET = "timm/resnet18.tv_in1k"
+
+# Loading half of a checkpoint is intended, so its report of unused weights is noise.
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+
+def fetch(model: str, *extra_files: str) -> Path:
+    """The folder of a model's files. Once they are cached, nothing is asked of the network."""
+    names = ("config.json", "model.safetensors", *extra_files)
+    cached = [try_to_load_from_cache(model, name) for name in names]
+    if all(isinstance(path, str) for path in cached):
+        return Path(cached[0]).parent
+    try:
+        return [Path(hf_hub_download(model, name)) for name in names][0].parent  # noqa: RUF015
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise FkgError(f"Cannot download the model {model} from Hugging Face: {cause}") from error

@@ -1,0 +1,27 @@
+"""What the context model is asked, and the answers that it can give."""
+
+from fkg.domain.taxonomy import Label, Taxonomy
+
+CATEGORY, GENDER, AGE_GROUP = "category", "gender", "age_group"
+# A dimension's answer when that part of the garment is hidden, cut off or absent.
+INVISIBLE = "invisible"
+CATEGORY_TEMPLATES = ("a photo of a person wearing {}.", "{}.")
+
+
+def questions(taxonomy: Taxonomy) -> dict[str, dict[str, list[str]]]:
+    """The prompts of each answer to each question. `INVISIBLE` cannot be described, so it has none."""
+    dimensions = {
+        name: {value: _prompts(label, dimension.templates) for value, label in dimension.values.items()}
+        | {INVISIBLE: []}
+        for name, dimension in taxonomy.dimensions.items()
+    }
+    return {
+        GENDER: {name: _prompts(label) for name, label in taxonomy.genders.items()},
+        AGE_GROUP: {name: _prompts(label) for name, label in taxonomy.age_groups.items()},
+        CATEGORY: {name: _prompts(label, CATEGORY_TEMPLATES) for name, label in taxonomy.categories.items()},
+        **dimensions,
+    }
+
+
+def _prompts(label: Label, templates: tuple[str, ...] = ("{}",)) -> list[str]:
+    return [template.replace("{}", prompt) for prompt in label.prompts or (label.phrase,) for template in templates]

@@ -1,0 +1,75 @@
+"""SigLIP 2's text tower. It loads only for a text whose embedding is neither shipped nor cached."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+import torch
+from filelock import FileLock
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn.functional import normalize
+from transformers import SiglipTextModel
+
+from fkg.folders import cache_folder
+from fkg.vision.devices import best_device, best_precision
+from fkg.vision.hub import SIGLIP, fetch
+from fkg.vision.weights import SHIPPED
+
+SHIPPED_PROMPTS = SHIPPED / "prompts.safetensors"
+# The tower was trained on lower-case texts, padded to this many tokens.
+LENGTH = 64
+BATCH = 32
+
+
+@torch.no_grad()
+def embed_texts(texts: Sequence[str]) -> Tensor:
+    """Unit embeddings [texts, width], on the CPU. Nothing is stored, so users' captions may come here."""
+    tokenizer, tower = _text_tower()
+    ids = torch.tensor([text.ids for text in tokenizer.encode_batch([text.lower() for text in texts])])
+    batches = [tower(input_ids=batch.to(tower.device)).pooler_output for batch in ids.split(BATCH)]
+    return normalize(torch.cat(batches).float(), dim=-1).cpu()
+
+
+def embed_prompts(prompts: Sequence[str]) -> Tensor:
+    """Like `embed_texts`, for the fixed texts of a taxonomy, each of which is computed once."""
+    known = _known_prompts()
+    if missing := sorted(set(prompts) - set(known)):
+        known.update(zip(missing, embed_texts(missing).half(), strict=True))
+        _cache_file().parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(_cache_file().with_suffix(".lock")):
+            save_prompts(known, _cache_file())
+    return torch.stack([known[prompt] for prompt in prompts]).float()
+
+
+def embed_labels(labels: Iterable[Sequence[str]]) -> Tensor:
+    """One unit embedding for each label: the mean of its prompts."""
+    labels = list(labels)
+    prompts = embed_prompts([prompt for label in labels for prompt in label]).split([len(label) for label in labels])
+    return normalize(torch.stack([label.mean(dim=0) for label in prompts]), dim=-1)
+
+
+def save_prompts(prompts: Iterable[str], path: Path) -> None:
+    unfinished = path.with_suffix(".part")
+    save_file({prompt: _known_prompts()[prompt].clone() for prompt in prompts}, unfinished)
+    unfinished.replace(path)
+
+
+def _cache_file() -> Path:
+    return cache_folder() / "prompts" / f"{SIGLIP.replace('/', '--')}.safetensors"
+
+
+@cache
+def _known_prompts() -> dict[str, Tensor]:
+    files = [path for path in (_cache_file(), SHIPPED_PROMPTS) if path.exists()]
+    return {prompt: embedding for path in files for prompt, embedding in load_file(path).items()}
+
+
+@cache
+def _text_tower() -> tuple[Tokenizer, SiglipTextModel]:
+    folder, device = fetch(SIGLIP, "tokenizer.json"), best_device()
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.enable_truncation(LENGTH)
+    tokenizer.enable_padding(length=LENGTH)
+    return tokenizer, SiglipTextModel.from_pretrained(folder, dtype=best_precision(device)).to(device).eval()
