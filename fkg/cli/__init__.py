@@ -4,11 +4,11 @@ import sys
 
 import typer
 
+from fkg.cli import db
 from fkg.cli.cypher import cypher
+from fkg.cli.doctor import doctor
 from fkg.cli.ingest import aggregate, ingest
 from fkg.cli.tag import tag
-from fkg.cli import db
-from fkg.cli.doctor import doctor
 from fkg.cli.terminal import note
 from fkg.domain.errors import FkgError
 

@@ -1,8 +1,10 @@
 """What the commands share: results on stdout, progress on stderr, and users' text shown as text."""
 
 import re
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +15,7 @@ Sources = Annotated[
 ]
 Model = Annotated[Path | None, typer.Option(help="Weights made by `fkg train`, in place of the shipped ones.")]
 
+SECONDS_BETWEEN_LINES = 15
 # Control characters, which a terminal would obey, and the marks that reverse the direction of a line.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -48,16 +51,25 @@ def print_table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> Non
 
 @contextmanager
 def progress_bar(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """A bar on stderr, with the time left if there is a total. Yields the function that advances it."""
+    """A bar on stderr, or in a log a line now and then. Yields the function that advances it."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-    columns = [TextColumn(description), BarColumn(), MofNCompleteColumn()]
+    columns = [TextColumn(description), BarColumn()]
     if total:
-        columns += [TimeRemainingColumn(), TextColumn("left")]
+        columns += [MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("left")]
     console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    ) as progress:
+    in_log = not console.is_terminal
+    logged_at = time.monotonic()
+
+    def advance(steps: int) -> None:
+        nonlocal logged_at
+        progress.advance(task, steps)
+        if in_log and total and time.monotonic() - logged_at >= SECONDS_BETWEEN_LINES:
+            logged_at, state = time.monotonic(), progress.tasks[0]
+            left = f", {timedelta(seconds=state.time_remaining)} left" if state.time_remaining else ""
+            note(f"{description}: {state.completed:,} of {total:,}{left}")
+
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=in_log) as progress:
         task = progress.add_task(description, total=total)
-        yield lambda steps: progress.advance(task, steps)
+        yield advance

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Shot
-from fkg.domain.records import Post, Record
+from fkg.domain.records import Occasion, Post, Record
 
 UNDESCRIBED = Post()
 ID_LENGTH = 30
@@ -31,6 +31,10 @@ class Entry(msgspec.Struct, omit_defaults=True):
     def describes(self, post: Post) -> bool:
         """Whether this entry knows better than `post`, which came with one of its photos."""
         return post.id is None and (self.post.id is not None or post == UNDESCRIBED)
+
+    def given_occasion(self, shot: Shot) -> Occasion | None:
+        occasions = (record.occasion for record in self.records if is_same_photo(record, shot))
+        return next((occasion for occasion in occasions if occasion and occasion.source == "given"), None)
 
     def updated(self, new: "Entry") -> "Entry":
         """Photos that come again are replaced, others are added, and none is dropped."""

@@ -47,7 +47,3 @@ def prepare(graph: Graph, taxonomy: Taxonomy) -> None:
     graph.write(
         "write/vocabulary", format=FORMAT, id=uuid4().hex, occasions=[*taxonomy.occasions], attributes=attributes
     )
-
-
-def mark_aggregated(graph: Graph, revision: int) -> None:
-    graph.write("write/mark_aggregated", revision=revision)

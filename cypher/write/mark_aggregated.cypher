@@ -1,2 +1,0 @@
-MATCH (graph:FkgGraph)
-SET graph.aggregated = $revision

@@ -1,0 +1,74 @@
+"""`fkg ingest` and `fkg aggregate`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fkg.cli.terminal import Model, Sources, counted, printable, progress_bar
+
+if TYPE_CHECKING:
+    from fkg.domain.taxonomy import Taxonomy
+    from fkg.graph.connection import Graph
+    from fkg.ingest.pipeline import Report
+
+Country = Annotated[str | None, typer.Option(help="The country of the posts that do not say where they are from.")]
+
+
+def ingest(sources: Sources, country: Country = None, model: Model = None) -> None:
+    """Add posts to the graph. Safe to repeat and to interrupt."""
+    from fkg.cli.skips import SkipList
+    from fkg.domain.places import country_code
+    from fkg.domain.taxonomy import load_taxonomy
+    from fkg.graph.connection import connect
+    from fkg.ingest.extraction import Extraction
+    from fkg.ingest.pipeline import Pipeline
+    from fkg.sources import read_parts
+
+    taxonomy, skips = load_taxonomy(), SkipList()
+    default_country = country_code(country) if country else None
+    parts = read_parts(sources, taxonomy)
+    with connect() as graph:
+        report = Pipeline(graph, Extraction(taxonomy, model), progress_bar, skips.add, default_country).run(parts)
+        if not report.posts:
+            raise skips.nothing_read("photo or record")
+        typer.echo("\n".join([*_summary(report), *skips.summary(), ""]))
+        _show_knowledge(graph, taxonomy, always=False)
+
+
+def aggregate() -> None:
+    """Rebuild the knowledge edges from the facts."""
+    from fkg.domain.taxonomy import load_taxonomy
+    from fkg.graph.connection import connect
+    from fkg.graph.layout import prepare
+
+    taxonomy = load_taxonomy()
+    with connect() as graph:
+        prepare(graph, taxonomy)
+        _show_knowledge(graph, taxonomy, always=True)
+
+
+def _summary(report: "Report") -> list[str]:
+    from fkg.graph.facts import Outcome
+
+    posts = report.posts
+    lines = [
+        f"Read {counted(posts.total(), 'post')}: {posts[Outcome.NEW] + posts[Outcome.RENAMED]:,} new, "
+        f"{posts[Outcome.UPDATED]:,} updated, {posts[Outcome.UNCHANGED]:,} unchanged. "
+        f"Extracted {counted(report.extracted, 'photo')}."
+    ]
+    if renamed := posts[Outcome.RENAMED]:
+        lines.append(f"{counted(renamed, 'post')} had the id of one with other photos, and got a suffix after a ~.")
+    if report.copies:
+        lines.append(f"Left out {counted(report.copies, 'duplicate')} of photos that are in.")
+    return lines
+
+
+def _show_knowledge(graph: "Graph", taxonomy: "Taxonomy", always: bool) -> None:
+    from fkg.ingest.aggregation import update_knowledge
+
+    with progress_bar("Aggregating"):
+        findings = update_knowledge(graph, taxonomy, always)
+    for line in findings:
+        typer.echo(printable(line))
+    if graph.browser_url:
+        typer.echo(f"\nNeo4j Browser: {graph.browser_url} (`fkg db status` tells how to log in)")

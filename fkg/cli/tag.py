@@ -1,0 +1,82 @@
+"""`fkg tag`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fkg.cli.terminal import Model, Sources, note, print_table, progress_bar
+
+if TYPE_CHECKING:
+    from fkg.domain.records import Record
+    from fkg.domain.taxonomy import Taxonomy
+    from fkg.ingest.extraction import Extraction
+
+
+def tag(
+    sources: Sources,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one record a line, as `fkg ingest` reads.")] = False,
+    catalogue: Annotated[bool, typer.Option("--catalogue", help="Shop photos: a garment may have no wearer.")] = False,
+    items: Annotated[bool, typer.Option("--items", help="Print one `Item` of the GraphQL API a line.")] = False,
+    model: Model = None,
+) -> None:
+    """Say who wears what in photos, with no database."""
+    import msgspec
+
+    from fkg.domain.taxonomy import load_taxonomy
+    from fkg.ingest.extraction import Extraction
+
+    taxonomy = load_taxonomy()
+    records = _records(sources, Extraction(taxonomy, model, catalogue))
+    if items:
+        from fkg.knowledge.items import items_of
+
+        for item in (item for record in records for item in items_of(record)):
+            typer.echo(msgspec.json.encode(item))
+    elif as_json:
+        for record in records:
+            typer.echo(msgspec.json.encode(record))
+    else:
+        rows = [row for record in records for row in _rows(record, taxonomy)]
+        print_table(["Photo", "Occasion", "Person", "Wears"], rows)
+
+
+def _records(sources: Sources, extraction: "Extraction") -> Iterator["Record"]:
+    from fkg.cli.skips import SkipList
+    from fkg.domain.photos import Photo, Skipped
+    from fkg.sources import read_sources
+
+    skips, photos, tagged = SkipList(), [], 0
+    for item in read_sources(sources, extraction.taxonomy):
+        if isinstance(item, Photo):
+            photos.append(item)
+        elif isinstance(item, Skipped):
+            skips.add(item)
+    with progress_bar("Extracting", len(photos)) as advance:
+        for result in extraction.records(photos):
+            if isinstance(result, Skipped):
+                skips.add(result)
+            else:
+                tagged += 1
+                yield result
+            advance(1)
+    if not tagged:
+        raise skips.nothing_read("photo")
+    for line in skips.summary():
+        note(line)
+
+
+def _rows(record: "Record", taxonomy: "Taxonomy") -> Iterator[list[str | None]]:
+    from fkg.domain.styles import Style
+
+    heading = [record.photo, record.occasion.name if record.occasion else None]
+    for person in record.people:
+        styles = (
+            Style.of(garment.category, {name: found.value for name, found in garment.attributes.items()})
+            for garment in person.garments
+        )
+        who = " ".join(filter(None, [person.age_group, person.gender])) or "person"
+        yield [*heading, who, ", ".join(style.name(taxonomy) for style in styles)]
+        heading = [None, None]
+    if not record.people:
+        yield [*heading, "nobody", None]

@@ -1,0 +1,68 @@
+"""The values in a table's cells, as people and spreadsheets write them."""
+
+import re
+import unicodedata
+from datetime import date
+from decimal import Decimal
+
+from fkg.domain.errors import FkgError
+
+NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "\\n"})
+HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[Ee]\+\d+")
+WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
+
+
+class BadValueError(FkgError):
+    def __init__(self, column: str, value: object, problem: str) -> None:
+        super().__init__(f"{column} {str(value)[:80]!r} {problem}")
+
+
+def text(column: str, cell: object) -> str | None:
+    """None for an empty cell."""
+    if isinstance(cell, str):
+        return storable(unicodedata.normalize("NFC", cell)).strip(" \t\r\n\0\xa0\u3000") or None
+    if cell is None or cell != cell:
+        return None
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, int | float | Decimal | date):
+        return str(cell)
+    raise BadValueError(column, cell, "is not text")
+
+
+def storable(words: str) -> str:
+    """Without the halves of characters that a cut emoji or a misencoded file name leaves, which UTF-8 cannot hold."""
+    return words if words.isascii() else HALF_CHARACTER.sub("\ufffd", words)
+
+
+def word(column: str, cell: object) -> str | None:
+    """None also for the usual ways to write "no value"."""
+    found = text(column, cell)
+    return None if found is None or found.lower() in NO_VALUE else found
+
+
+def identifier(column: str, cell: object) -> str | None:
+    found = word(column, cell)
+    if found is None:
+        return None
+    # Rounded ids would make one post of several.
+    if (isinstance(cell, float) and abs(cell) >= 1e15) or ROUNDED_NUMBER.fullmatch(found):
+        raise BadValueError(column, cell, "has been rounded; save the column as text")
+    if len(found) > 1000:
+        raise BadValueError(column, cell, "is longer than 1,000 characters")
+    return whole[1] if (whole := WHOLE_NUMBER.fullmatch(found)) else found
+
+
+def degrees(column: str, cell: object, limit: int) -> float | None:
+    found = word(column, cell)
+    if found is None:
+        return None
+    try:
+        # Degrees have no thousands, so a comma can only be the decimal one.
+        number = float(unicodedata.normalize("NFKC", found).replace(",", ".").replace("−", "-"))
+    except ValueError:
+        raise BadValueError(column, cell, "is not a number") from None
+    if not abs(number) <= limit:
+        raise BadValueError(column, cell, f"is not between -{limit} and {limit}")
+    return number

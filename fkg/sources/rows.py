@@ -1,0 +1,124 @@
+"""What a row means: a photo to extract, or, if it lists `people`, a record."""
+
+import re
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+
+from fkg.domain.errors import FkgError
+from fkg.domain.photos import Photo, Shot, Skipped
+from fkg.domain.places import country_code
+from fkg.domain.records import Occasion, Person, Post, Record
+from fkg.domain.taxonomy import Taxonomy
+from fkg.sources import cells as values
+from fkg.sources.dates import DateColumn
+from fkg.sources.files import PhotoFolder, photo_at
+from fkg.sources.tables import Cells, Table, by_column
+
+SHA256 = re.compile(r"[0-9a-f]{64}")
+
+
+class RowReader:
+    def __init__(self, table: Table, folder: PhotoFolder, taxonomy: Taxonomy) -> None:
+        self.table = table
+        self.folder = folder
+        self.taxonomy = taxonomy
+        self.dates = DateColumn(
+            lambda: (_post_cells(cells).get("taken_at") for _, cells in table.rows() if isinstance(cells, dict))
+        )
+
+    def __iter__(self) -> Iterator[Shot | Skipped]:
+        for position, cells in self.table.rows():
+            try:
+                if isinstance(cells, FkgError):
+                    raise cells
+                yield self._record(cells) if _is_record(cells) else self._photo(cells)
+            except (FkgError, OSError, msgspec.ValidationError) as error:
+                yield Skipped(f"{self.table.name}, {position}" if position else self.table.name, str(error))
+
+    def _photo(self, cells: Cells) -> Photo:
+        path = self.folder.claim(_photo_name(cells))
+        occasion = values.word("occasion", cells.get("occasion"))
+        given = Occasion(name=self.taxonomy.occasion(occasion)) if occasion else None
+        return photo_at(path, self._post(cells), given)
+
+    def _post(self, cells: Cells) -> Post:
+        latitude = values.degrees("latitude", cells.get("latitude"), 90)
+        longitude = values.degrees("longitude", cells.get("longitude"), 180)
+        if latitude == longitude == 0:  # How exports write "nowhere".
+            latitude = longitude = None
+        # NA is Namibia here.
+        country = "NA" if cells.get("country") == "NA" else values.word("country", cells.get("country"))
+        return Post(
+            id=values.identifier("id", cells.get("id")),
+            caption=values.text("caption", cells.get("caption")),
+            taken_at=self.dates.read(cells.get("taken_at")),
+            latitude=latitude,
+            longitude=longitude,
+            place=values.word("place", cells.get("place")),
+            city=values.word("city", cells.get("city")),
+            country=country and country_code(country),
+            author=values.text("author", cells.get("author")),
+            url=values.word("url", cells.get("url")),
+        )
+
+    def _record(self, cells: Cells) -> Record:
+        occasion = cells.get("occasion")
+        occasion = occasion if isinstance(occasion, dict) else {"name": occasion}
+        name = values.word("occasion", occasion.get("name"))
+        occasion = name and occasion | {"name": self.taxonomy.occasion(name)}
+        if not isinstance(cells.get("post"), dict | None):
+            raise values.BadValueError("post", cells["post"], "is not an object")
+        fields = cells | {"photo": _photo_name(cells), "post": {}, "occasion": occasion}
+        try:
+            record = msgspec.convert(fields, Record, strict=False)
+        except msgspec.ValidationError:
+            record = msgspec.convert(_without_nulls(fields), Record, strict=False)
+        record.post = self._post(_post_cells(cells))
+        record.sha256 = self._hash(record)
+        record.extraction = values.word("extraction", record.extraction)
+        for person in record.people:
+            self._resolve_names(person)
+        return record
+
+    def _hash(self, record: Record) -> str | None:
+        if not record.sha256:
+            path = self.folder.find(record.photo)
+            return sha256(path.read_bytes()).hexdigest() if path else None
+        if not SHA256.fullmatch(record.sha256.lower()):
+            raise values.BadValueError("sha256", record.sha256, "is not 64 hexadecimal digits")
+        return record.sha256.lower()
+
+    def _resolve_names(self, person: Person) -> None:
+        taxonomy = self.taxonomy
+        person.gender = taxonomy.gender(person.gender) if person.gender else None
+        person.age_group = taxonomy.age_group(person.age_group) if person.age_group else None
+        for garment in person.garments:
+            garment.category = taxonomy.category(garment.category)
+            garment.attributes = {taxonomy.dimension(name): found for name, found in garment.attributes.items()}
+            for dimension, attribute in garment.attributes.items():
+                attribute.value = taxonomy.value(dimension, attribute.value)
+
+
+def _is_record(cells: Cells) -> bool:
+    return isinstance(cells.get("people"), list | dict) or isinstance(cells.get("post"), dict)
+
+
+def _post_cells(cells: Cells) -> Cells:
+    post = cells.get("post")
+    return by_column(post) if isinstance(post, dict) else cells
+
+
+def _photo_name(cells: Cells) -> str:
+    if name := values.text("photo", cells.get("photo")):
+        return name
+    raise FkgError("no photo is named")
+
+
+def _without_nulls(value: Any) -> Any:
+    """Other taggers write null where fkg leaves a field out."""
+    if isinstance(value, dict):
+        return {name: _without_nulls(item) for name, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,125 @@
+import csv
+import io
+import json
+from datetime import UTC, datetime
+
+import openpyxl
+import polars as pl
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from fkg.domain.records import Post
+
+NOON = datetime(2024, 5, 18, 12, tzinfo=UTC)
+POST = Post(id="7", caption="Café, at last", taken_at=NOON, latitude=-33.5, longitude=151.0)
+ROW = {"photo": "a.jpg", "id": 7, "caption": POST.caption, "taken_at": "2024-05-18T12:00Z"}
+ROW |= {"latitude": -33.5, "longitude": 151}
+CSV = 'photo,id,caption,taken_at,latitude,longitude\na.jpg,7,"Café, at last",2024-05-18T12:00Z,-33.5,151\n'
+EUROPEAN = "Photo;ID;Caption;Taken At;Latitude;Longitude\na.jpg;7.0;Café, at last;18.05.2024 12:00;−33,5;151\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("posts.csv", CSV),
+        ("posts.CSV", "\ufeff" + CSV.replace("\n", "\r\n")),
+        ("posts.csv", CSV.replace("\n", "\r")),
+        ("posts.csv", "My posts, by photo date\n\n" + CSV + ",,,,,\n  \n"),
+        ("posts.csv", "sep=;\n" + EUROPEAN),
+        ("posts.tsv", EUROPEAN.replace(";", "\t")),
+        ("posts.json", json.dumps([ROW])),
+        ("posts.json", json.dumps({"count": 1, "posts": [ROW]}, indent=2)),
+        ("posts.json", json.dumps(ROW) + "\n\n"),
+        ("posts.jsonl", json.dumps(ROW, indent=2)),
+        ("posts.jsonl", "\ufeff" + json.dumps({name.upper(): cell for name, cell in ROW.items()})),
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(read_text, name, text):
+    [photo], skipped = read_text(name, text)
+    assert (photo.read(), photo.post, skipped) == (b"a.jpg", POST, [])
+
+
+def test_parquet(folder, read):
+    pl.DataFrame([ROW | {"taken_at": NOON}]).write_parquet(folder / "posts [1].parquet")
+    [photo], _ = read(folder / "posts [1].parquet")
+    assert photo.post == POST
+
+
+def test_a_workbook_is_read_wherever_it_has_posts(folder, read):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes"])
+    for row in (["May"], [], list(ROW), list((ROW | {"taken_at": NOON.replace(tzinfo=None)}).values()), ["c.jpg"]):
+        (book["May"] if "May" in book else book.create_sheet("May")).append(row)
+    book.save(folder / "posts.xlsx")
+    [photo], [skipped] = read(folder / "posts.xlsx")
+    assert photo.post == POST
+    assert "posts.xlsx, sheet May, row 5: there is no file" in skipped
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(folder, read):
+    book = openpyxl.Workbook()
+    for row in (["id", "photo"], [7, "a.jpg"], [None, "b.jpg"]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(folder / "posts.xlsx")
+    photos, _ = read(folder / "posts.xlsx")
+    assert [photo.post.id for photo in photos] == ["7", "7"]
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("c.jpg,1,,", "there is no file"),
+        (",1,,", "no photo is named"),
+        ("https://example.com/a.jpg,1,,", "is a web address"),
+        ("a.jpg,1.23457E+17,,", "has been rounded"),
+        ("a.jpg,1,91,", "latitude '91' is not between -90 and 90"),
+        ("a.jpg,1,,weding", "Did you mean wedding"),
+        ("a.jpg,1,,,extra", "more cells than the header"),
+        ('a.jpg,"1"2,,', "quotation mark"),
+        ("a.jpg,é,,", "not UTF-8"),
+    ],
+)
+def test_a_bad_row_is_listed_and_the_rest_is_read(read_text, row, reason):
+    [photo], [skipped] = read_text("posts.csv", f"photo,id,latitude,occasion\n{row}\nb.jpg,2,,\n", "cp1252")
+    assert photo.post.id == "2"
+    assert "posts.csv, line 2: " in skipped
+    assert reason in skipped
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "encoding", "reason"),
+    [
+        ("posts.csv", "", "utf-8", "no row has a `photo` column"),
+        ("posts.csv", "photo,id,id\n", "utf-8", "two columns named id"),
+        ("posts.csv", CSV, "utf-16", "not UTF-8"),
+        ("posts.jsonl", json.dumps(ROW), "utf-16", "not UTF-8"),
+        ("posts.json", "[1, 2]", "utf-8", "no row has a `photo` column"),
+        ("posts.json", '[\n{"photo": "a.jpg"},\n{"pho', "utf-8", "line 3"),
+        ("posts.json", "[" * 100_000, "utf-8", "not valid JSON"),
+        ("posts.parquet", CSV, "utf-8", "not a readable Parquet file"),
+        ("posts.xlsx", CSV, "utf-8", "not a readable spreadsheet"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_an_unreadable_table_says_why(read_text, name, text, encoding, reason):
+    photos, [skipped] = read_text(name, text, encoding)
+    assert photos == []
+    assert reason in skipped
+
+
+def test_what_stands_for_nothing_is_nothing(read_text):
+    [photo], _ = read_text("posts.csv", "photo,id,latitude,longitude,city,country\na.jpg,NaN,0,0,n/a,NA\n")
+    assert photo.post == Post(country="NA")
+
+
+@settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    captions=st.lists(st.text("ab,;\t|\"' \n#é😀").map("<{}>".format), min_size=1), separator=st.sampled_from(",;\t")
+)
+def test_any_caption_survives_any_separator(read_text, captions, separator):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([["photo", "caption"], *(["a.jpg", c] for c in captions)])
+    photos, skipped = read_text("posts.csv", text.getvalue())
+    assert ([photo.post.caption for photo in photos], skipped) == (captions, [])
