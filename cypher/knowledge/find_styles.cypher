@@ -1,0 +1,3 @@
+MATCH (style:Style)
+WHERE style.key IN $keys
+RETURN style.key AS key

@@ -1,0 +1,2 @@
+MATCH (graph:FkgGraph)
+RETURN graph.aggregation AS version

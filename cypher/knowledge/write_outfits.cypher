@@ -1,0 +1,7 @@
+UNWIND $rows AS row
+MERGE (outfit:Outfit {key: row.key})
+SET outfit += {fkg: true, name: row.name}
+WITH outfit
+UNWIND split(outfit.key, '+') AS key
+MATCH (style:Style {key: key})
+CREATE (outfit)-[:INCLUDES]->(style)

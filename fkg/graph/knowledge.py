@@ -1,0 +1,65 @@
+"""Reads the facts that are counted, and stores and walks the knowledge that comes of them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from fkg.graph.connection import Graph, Row, Transaction
+
+POSTS_PER_PAGE = 20_000
+
+# A post is a list of the values that cypher/knowledge/facts.cypher returns.
+Page = list[list[Any]]
+Part = Literal["styles", "outfits", "style_wears_at", "outfit_wears_at", "style_matches", "attribute_matches"]
+Walk = Literal["wears_at", "matches", "styles"]
+
+
+class Step(NamedTuple):
+    """The `first` heaviest edges of one gender at a node."""
+
+    start: str
+    gender: str
+    first: int
+    level: int = 0
+
+
+def read_facts(source: Graph | Transaction) -> Iterator[Page]:
+    return (page for (page,) in source.stream("knowledge/facts", page=POSTS_PER_PAGE))
+
+
+def read_aggregation(graph: Graph) -> str | None:
+    """The version of the stored knowledge, or None before the first aggregation."""
+    return next((row["version"] for row in graph.read("knowledge/version")), None)
+
+
+def replace_knowledge(
+    graph: Graph, version: str, derive: Callable[[Iterator[Page]], Iterable[tuple[Part, list[Row]]]]
+) -> None:
+    """Swaps the knowledge for the rows that `derive` makes of the facts, nodes first. Meanwhile, the facts hold still."""
+
+    def work(transaction: Transaction) -> None:
+        transaction.run("write/lock")
+        parts = derive(read_facts(transaction))
+        transaction.run("knowledge/clear_edges")
+        for part, rows in parts:
+            transaction.run(f"knowledge/write_{part}", rows=rows)
+        transaction.run("knowledge/clear_nodes")
+        transaction.run("knowledge/mark", version=version)
+
+    graph.write_transaction(work)
+
+
+def find_styles(graph: Graph, keys: Sequence[str]) -> set[str]:
+    return {row["key"] for row in graph.read("knowledge/find_styles", keys=keys)}
+
+
+def walk(graph: Graph, along: Walk, steps: Sequence[Step]) -> list[list[tuple[str, list[Any]]]]:
+    """For each step, the far ends of its edges, each with the edge's seven numbers."""
+    return [row["edges"] for row in graph.read(f"knowledge/walk_{along}", steps=[step._asdict() for step in steps])]
+
+
+def read_edges(graph: Graph) -> Iterator[Row]:
+    return map(dict, graph.stream("knowledge/edges"))
+
+
+def read_attractions(graph: Graph, gender: str) -> list[tuple[str, str, float]]:
+    return [(start, end, strength) for start, end, strength in graph.stream("knowledge/attractions", gender=gender)]

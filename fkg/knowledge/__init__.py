@@ -1,0 +1,1 @@
+"""Counts and ranks what is worn, on a columnar snapshot of the facts."""

@@ -1,0 +1,215 @@
+"""What is counted, and on which looks it could have been seen: styles, outfits, and the attributes of a half."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import prod
+from typing import Literal
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csc_array, csr_array, hstack
+
+from fkg.domain.looks import REGIONS
+from fkg.domain.styles import Style
+from fkg.domain.taxonomy import CLOTHING_GROUPS
+from fkg.knowledge.snapshot import Looks, Mask, Numbers, Snapshot, kept
+from fkg.knowledge.tally import Sets, Subject, incidence
+
+# Dimensions in alphabetical order. The styles of a view have a value for each of them.
+View = tuple[str, ...]
+Half = Literal["upper", "lower"]
+
+HALVES: dict[Half, tuple[str, ...]] = {"upper": ("top", "outer"), "lower": ("bottom",)}
+OTHER_HALF: dict[Half, Half] = {"upper": "lower", "lower": "upper"}
+
+
+def style_total(shown: Numbers, known: Numbers, wearing: Numbers) -> Numbers:
+    """Scales the looks that show a region down by the share of the wearers on whom the dimensions could be told."""
+    return np.where(wearing > 0, shown * known.astype(np.int64) // np.maximum(wearing, 1), shown)
+
+
+class Styles(Subject):
+    """The styles of some views. In each view, a style's number has its category and its values for digits."""
+
+    def __init__(self, snapshot: Snapshot, views: Sequence[View]) -> None:
+        taxonomy = snapshot.taxonomy
+        self._regions = [REGIONS.index(taxonomy.region_of[category]) for category in snapshot.categories]
+        self._words = [
+            [np.array(snapshot.categories, object), *(_key_parts(snapshot, name) for name in view)] for view in views
+        ]
+        self._shapes = [tuple(map(len, words)) for words in self._words]
+        self._starts = np.cumsum([0, *map(prod, self._shapes)])
+        # Garments with a value missing are left out, except in the first view, which thus tells who wears a category.
+        blocks = [self._block(snapshot, view, self._shapes[index], keep=index == 0) for index, view in enumerate(views)]
+        self.worn = hstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
+        digits = [np.indices(shape).reshape(len(shape), -1) for shape in self._shapes]
+        self.category = np.concatenate([each[0] for each in digits])
+        view_of = np.repeat(np.arange(len(views)), np.diff(self._starts))
+        self.level = np.array([len(view) for view in views])[view_of]
+        bases = view_of * len(self._regions) + self.category
+        self._basis_starts = np.flatnonzero(np.diff(bases, prepend=-1))
+        self.basis = np.where(np.concatenate([each[1:].all(axis=0) for each in digits]), bases, -1)
+
+    @staticmethod
+    def _block(snapshot: Snapshot, view: View, shape: tuple[int, ...], keep: bool) -> csr_array:
+        numbers = snapshot.category.astype(np.int32)
+        for name, radix in zip(view, shape[1:], strict=True):
+            numbers *= radix
+            numbers += snapshot.values[name]
+        block = incidence(numbers, snapshot.offsets, prod(shape))
+        if not keep:
+            block.data[:] = _told(snapshot, view)
+            block.eliminate_zeros()
+        return block
+
+    def totals(self, sets: Sets, counts: Numbers) -> Numbers:
+        firsts, views = self._basis_starts, len(self._shapes)
+        wearing = np.add.reduceat(counts[:, : self._starts[1]], firsts[: len(self._regions)], axis=1)
+        known = np.add.reduceat(counts * (self.basis >= 0), firsts, axis=1)
+        return style_total(np.tile(sets.shown[:, self._regions], views), known, np.tile(wearing, views))
+
+    def keys(self, things: Numbers) -> pl.Series:
+        keys = np.empty(len(things), object)
+        views = np.searchsorted(self._starts, things, "right") - 1
+        for view in np.unique(views):
+            digits = np.unravel_index(things[views == view] - self._starts[view], self._shapes[view])
+            keys[views == view] = np.sum([words[at] for words, at in zip(self._words[view], digits, strict=True)], 0)
+        return pl.Series(keys.tolist(), dtype=pl.String)
+
+    @cached_property
+    def _by_style(self) -> csc_array:
+        return self.worn.astype(bool).tocsc()
+
+    def wearers(self, thing: int) -> Looks:
+        looks: Looks = self._by_style.indices[self._by_style.indptr[thing] : self._by_style.indptr[thing + 1]]
+        return looks
+
+
+class OneStyle(Subject):
+    """A style that a question names. Unlike those of a view, it may be a group's."""
+
+    def __init__(self, snapshot: Snapshot, style: Style) -> None:
+        taxonomy, kind = snapshot.taxonomy, style.category
+        region = taxonomy.groups[kind].region if kind in taxonomy.groups else taxonomy.region_of.get(kind, "upper")
+        garments = snapshot.garments_of(kind)
+        self._key = style.key
+        self._region = REGIONS.index(region)
+        self._wearing = snapshot.wearers(garments)
+        self._known = snapshot.wearers(garments & _told(snapshot, dict(style.attributes)))
+        wears = snapshot.wearing(style)
+        self.worn = _one_each(wears, np.zeros(np.count_nonzero(wears), np.int32), width=1)
+        self.basis = np.zeros(1, int)
+
+    def totals(self, sets: Sets, counts: Numbers) -> Numbers:
+        total = style_total(sets.shown[:, self._region], sets.members @ self._known, sets.members @ self._wearing)
+        # A group's garments need not lie in its region: jeans are clothing, on a look that shows no upper half.
+        return np.maximum(total[:, None], counts)
+
+    def keys(self, things: Numbers) -> pl.Series:
+        return pl.repeat(self._key, len(things), dtype=pl.String, eager=True)
+
+
+class Outfits(Subject):
+    """The outfits that are worn, each garment with those of a view's dimensions that it has."""
+
+    def __init__(self, snapshot: Snapshot, view: View) -> None:
+        self._styles = styles_by(snapshot, view)
+        self._is_clothing = np.isin(self._styles.category, snapshot.positions(*CLOTHING_GROUPS))
+        dressed = has_outfit(snapshot)
+        # A set of styles is known by the sum of a random 64-bit number for each.
+        marks = np.random.default_rng(0).integers(2**64, size=len(self._is_clothing), dtype=np.uint64)
+        looks = np.flatnonzero(dressed)
+        outfits = pl.Series((self._styles.worn @ (marks * self._is_clothing))[looks]).rank("dense").to_numpy() - 1
+        self.basis = np.zeros(outfits.max(initial=0) + 1, np.int8)
+        self.worn = _one_each(dressed, outfits, len(self.basis))
+        self._example = np.zeros(len(self.basis), np.int32)
+        self._example[outfits] = looks
+
+    def totals(self, sets: Sets, counts: Numbers) -> Numbers:
+        totals: Numbers = counts.sum(axis=1, keepdims=True)
+        return totals
+
+    def keys(self, things: Numbers) -> pl.Series:
+        outfits, styles = self._styles.worn[self._example[things]].nonzero()
+        clothes = self._is_clothing[styles]
+        parts = pl.DataFrame({"outfit": outfits[clothes], "key": self._styles.keys(styles[clothes])})
+        return parts.group_by("outfit", maintain_order=True).agg("key")["key"].list.sort().list.join("+")
+
+
+class Attributes(Subject):
+    """The attributes on one half of the body, whatever the garment."""
+
+    def __init__(self, snapshot: Snapshot, half: Half) -> None:
+        dimensions = snapshot.taxonomy.dimensions
+        self.names = [f"{name}={value}" for name, known in dimensions.items() for value in known.values]
+        self.basis = np.repeat(np.arange(len(dimensions)), [len(known.values) for known in dimensions.values()])
+        garments = np.flatnonzero(snapshot.garments_of(*HALVES[half]))
+        wearers = snapshot.wearer[garments]
+        has = np.zeros((len(self.names), snapshot.size), bool)
+        told = np.zeros((len(dimensions), snapshot.size), bool)
+        for index, name in enumerate(dimensions):
+            values = snapshot.values[name][garments]
+            looks, values = wearers[values > 0], values[values > 0]
+            has[np.searchsorted(self.basis, index) + values - 1, looks] = told[index, looks] = True
+        self.worn, self._told = (Sets(snapshot, [*map(_looks, rows)]).members.T.tocsr() for rows in (has, told))
+        self._has = np.packbits(has, axis=1)
+
+    def totals(self, sets: Sets, counts: Numbers) -> Numbers:
+        totals: Numbers = (sets.members @ self._told).toarray()
+        return totals
+
+    def keys(self, things: Numbers) -> pl.Series:
+        return pl.Series(self.names).gather(things)
+
+    def having(self, thing: int) -> Mask:
+        return np.unpackbits(self._has[thing], count=self.worn.shape[0]).view(bool)
+
+
+@kept(most=6)
+def styles_by(snapshot: Snapshot, view: View) -> Styles:
+    return Styles(snapshot, [view])
+
+
+@kept(most=1)
+def simple_styles(snapshot: Snapshot) -> Styles:
+    """Every style of level 0 and 1."""
+    return Styles(snapshot, [(), *((name,) for name in snapshot.taxonomy.dimensions)])
+
+
+@kept(most=6)
+def outfits_by(snapshot: Snapshot, view: View) -> Outfits:
+    return Outfits(snapshot, view)
+
+
+@kept(most=2)
+def attributes_on(snapshot: Snapshot, half: Half) -> Attributes:
+    return Attributes(snapshot, half)
+
+
+@kept(most=1)
+def has_outfit(snapshot: Snapshot) -> Mask:
+    full, upper, lower = (snapshot.wearers(snapshot.garments_of(*groups)) for groups in [("full",), *HALVES.values()])
+    dressed: Mask = (snapshot.visible & 1 << REGIONS.index("lower") > 0) & (full | upper & lower)
+    return dressed
+
+
+def _key_parts(snapshot: Snapshot, dimension: str) -> Numbers:
+    return np.array(
+        ["", *(f"|{dimension}={value}" for value in snapshot.taxonomy.dimensions[dimension].values)], object
+    )
+
+
+def _told(snapshot: Snapshot, dimensions: Iterable[str]) -> Mask:
+    """Whether each garment has a value for all of these."""
+    told = np.ones(len(snapshot.category), bool)
+    for name in dimensions:
+        told &= snapshot.values[name] > 0
+    return told
+
+
+def _one_each(looks: Mask, things: Numbers, width: int) -> csr_array:
+    return incidence(things, np.concatenate([np.zeros(1, np.int32), looks.cumsum(dtype=np.int32)]), width)
+
+
+def _looks(mask: Mask) -> Looks:
+    return np.flatnonzero(mask).astype(np.int32)
