@@ -54,10 +54,11 @@ class NoOccasion(msgspec.Struct, forbid_unknown_fields=True):
     captions: tuple[str, ...] = ("outfit of the day", "feeling good")
     idioms: tuple[str, ...] = ()
     denials: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
     fillers: tuple[str, ...] = ()
 
 
-class Taxonomy(msgspec.Struct, dict=True, forbid_unknown_fields=True):
+class Taxonomy(msgspec.Struct, dict=True, eq=False, forbid_unknown_fields=True):
     genders: dict[str, Label]
     age_groups: dict[str, Label]
     groups: dict[str, Group]

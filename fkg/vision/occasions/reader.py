@@ -1,40 +1,89 @@
 """Weighs what a post's hashtags, caption and picture say of its occasion."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
+import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
 from fkg.domain.records import Occasion
 from fkg.domain.taxonomy import Taxonomy
-from fkg.vision.occasions.lexicon import Lexicon, Reading
-from fkg.vision.occasions.prompts import scene_prompts
-from fkg.vision.texts import embed_labels
+from fkg.vision.occasions.lexicon import Reading, lexicon_of
+from fkg.vision.occasions.prompts import caption_prompts, scene_prompts
+from fkg.vision.texts import embed_prompts, embed_texts
 
-SCALE = 100
-LEAST_SCORE = 0.5
+SHARPNESS = 90
+# The scenes of no occasion, such as a portrait or a selfie, also match a little of every event's photos.
+NONE_HANDICAP = 1.0
+LEAST_SCORE = 0.35
+# A tag or a word can be wrong about the photo, as in a post that looks forward to a wedding.
 NAMED_SCORE = {"hashtag": 0.95, "caption": 0.9}
+
+
+class PromptClassifier:
+    """Scores each label by a soft maximum over its prompts, because one occasion has many unlike scenes."""
+
+    def __init__(self, labels: Sequence[Sequence[str]], none_handicap: float = 0) -> None:
+        self._none_handicap = none_handicap
+        self._counts = [len(prompts) for prompts in labels]
+        self._prompts = SHARPNESS * embed_prompts([prompt for prompts in labels for prompt in prompts])
+
+    def __call__(self, embeddings: Tensor) -> Tensor:
+        by_label = (embeddings @ self._prompts.T).split(self._counts, dim=1)
+        logits = torch.stack([matches.logsumexp(dim=1) for matches in by_label], dim=1)
+        logits[:, -1] -= self._none_handicap
+        return logits.log_softmax(dim=1)
 
 
 class OccasionReader:
     def __init__(self, taxonomy: Taxonomy) -> None:
-        self.names = list(taxonomy.occasions)
-        self.lexicon = Lexicon(taxonomy)
-        self.scenes = embed_labels(scene_prompts(taxonomy))
+        self._taxonomy = taxonomy
+        self._names = list(taxonomy.occasions)
+        self._scenes = PromptClassifier(scene_prompts(taxonomy), NONE_HANDICAP)
 
     def read(
         self, scenes: Tensor, captions: Sequence[str | None], learned: Tensor | None = None
     ) -> list[Occasion | None]:
-        readings = [self.lexicon.read(caption) for caption in captions]
-        logits = self.scene_logits(scenes) + (0 if learned is None else pad(learned, (0, 1)))
-        return [self._choose(reading, row) for reading, row in zip(readings, logits, strict=True)]
+        """Each post's occasion. `learned` [posts, occasions] is added to the logits where no word settles it."""
+        readings = [self._read_caption(caption) for caption in captions]
+        implied = self._caption_logits([reading.text for reading in readings])
+        # The picture decides as far as the caption says nothing.
+        shown = implied[:, -1:] + self.scene_logits(scenes)
+        implied[:, -1] = -torch.inf
+        logits = torch.logaddexp(implied, shown)
+        if learned is not None:
+            logits = logits + pad(learned.detach(), (0, 1))
+        return [
+            self._among_named(reading, picture) if reading.occasions else self._likeliest(reading, row, from_caption)
+            for reading, picture, row, from_caption in zip(readings, shown, logits, implied > shown, strict=True)
+        ]
 
     def scene_logits(self, scenes: Tensor) -> Tensor:
-        return SCALE * scenes @ self.scenes.T
+        """Log-probabilities [scenes, occasions + 1] from the picture alone. The last column is for no occasion."""
+        return self._scenes(scenes)
 
-    def _choose(self, reading: Reading, logits: Tensor) -> Occasion | None:
-        if reading.occasions:
-            name = max(reading.occasions, key=lambda name: float(logits[self.names.index(name)]))
-            return Occasion(name=name, score=NAMED_SCORE[reading.source], source=reading.source)
-        score, best = logits.softmax(0)[:-1].max(0)
-        return Occasion(name=self.names[best], score=float(score), source="picture") if score >= LEAST_SCORE else None
+    @cached_property
+    def _captions(self) -> PromptClassifier:
+        return PromptClassifier(caption_prompts(self._taxonomy))
+
+    def _read_caption(self, caption: str | None) -> Reading:
+        return lexicon_of(self._taxonomy).read(caption) if caption else Reading([], "caption")
+
+    def _caption_logits(self, texts: Sequence[str]) -> Tensor:
+        logits = {"": pad(torch.zeros(1), (len(self._names), 0), value=-torch.inf)}
+        if distinct := sorted(set(texts) - {""}):
+            logits |= zip(distinct, self._captions(embed_texts(distinct)), strict=True)
+        return torch.stack([logits[text] for text in texts]) if texts else torch.empty(0, len(self._names) + 1)
+
+    def _among_named(self, reading: Reading, logits: Tensor) -> Occasion:
+        share, best = logits[[self._names.index(name) for name in reading.occasions]].softmax(dim=0).max(dim=0)
+        score = round(NAMED_SCORE[reading.source] * float(share), 3)
+        return Occasion(name=reading.occasions[best], score=score, source=reading.source)
+
+    def _likeliest(self, reading: Reading, logits: Tensor, from_caption: Tensor) -> Occasion | None:
+        score, best = logits.softmax(dim=0).max(dim=0)
+        if best == len(self._names) or score < LEAST_SCORE:
+            return None
+        source = reading.source if from_caption[best] else "picture"
+        return Occasion(name=self._names[best], score=round(float(score), 3), source=source)

@@ -13,7 +13,8 @@ LONGEST_WORD = 30
 RAREST_COST = 7.0
 KNOWN_COST = 4.5
 FOREIGN_COST = 1.0
-UNKNOWN_COST, UNKNOWN_LETTER_COST = 6.0, 1.2
+# An unlisted word costs this, and one more for each letter.
+UNKNOWN_COST = 4.0
 
 # Scripts that have no spaces, or that attach particles to their words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Arabic}"
@@ -42,7 +43,7 @@ def _likeliest_split(letters: str, known: Container[str]) -> list[str]:
         return [letters]
 
     def cost(word: str) -> float:
-        usual = _costs().get(word, UNKNOWN_COST + UNKNOWN_LETTER_COST * len(word))
+        usual = _costs().get(word, UNKNOWN_COST + len(word))
         return min(usual, KNOWN_COST) if word in known else usual
 
     best: list[tuple[float, list[str]]] = [(0, [])]
