@@ -1,0 +1,87 @@
+"""Trains the context model on clean and weak labels together."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from fkg.domain.progress import Progress
+from fkg.learning.lessons import Lessons
+from fkg.learning.loop import optimise
+from fkg.learning.losses import Transition, mixed_loss, spread_over
+from fkg.learning.sheet import AnswerSheet
+from fkg.vision.context import ContextModel
+from fkg.vision.heads import Head
+
+BATCH = 128
+# An answer with fewer examples than this is read better by its prompts than by what they could teach.
+MIN_EXAMPLES = 8
+# How far rare answers are weighted up: 0 not at all, 1 until every answer counts alike.
+BALANCE = 0.5
+
+
+@torch.no_grad()
+def prepare_new_model(model: ContextModel, plain: Lessons, sheet: AnswerSheet) -> None:
+    """Fits what is counted and not learned: the features' scale, and the prompts' offsets."""
+    features = plain.features.float()
+    model.mean.copy_(features.mean(dim=0))
+    model.spread.copy_(features.std(dim=0).clamp(min=0.02))
+    for question, right in sheet.split(plain.clean | plain.weak).items():
+        if (rows := right.any(dim=1)).any():
+            allowed = model.allowed_answers(question, plain.worn.nonzero()[rows, 1])
+            _fit_offsets(model.heads[question], model.embeddings(features[rows]), right[rows], allowed)
+
+
+def _fit_offsets(head: Head, embeddings: Tensor, right: Tensor, allowed: Tensor | None) -> None:
+    """Makes the prompts give each answer about as often as the labels do, and a missing answer seldom."""
+    wanted = spread_over(right).sum(dim=0) + MIN_EXAMPLES / 2
+    for _ in range(50):
+        given = head.zero_shot(embeddings, allowed).exp().sum(dim=0) + 1e-3
+        head.offsets += (wanted / wanted.sum() * len(right) / given).log().clamp(-1, 1)
+    # An answer that a user adds later has the offset zero, which has to be an ordinary one.
+    head.offsets -= head.offsets.median()
+
+
+def train_context(
+    model: ContextModel,
+    lessons: Lessons,
+    subjects: int,
+    sheet: AnswerSheet,
+    *,
+    steps: int,
+    progress: Progress,
+    rate: float = 1e-3,
+    transitions: bool = True,
+    seed: int = 0,
+    resume_file: Path | None = None,
+) -> nn.ModuleDict:
+    """Returns each question's transition matrix, which inference does not use."""
+    plain = lessons.take(torch.arange(subjects))
+    clean, weak = sheet.split(plain.clean), sheet.split(plain.weak)
+    matrices = nn.ModuleDict({q: Transition(clean[q], weak[q]) if transitions else nn.Identity() for q in clean})
+    for question, head in model.heads.items():
+        head.taught |= spread_over(clean[question] | weak[question]).sum(dim=0) >= MIN_EXAMPLES
+        head.temperature.fill_(1)
+    weights = {q: _balancing_weights(right) for q, right in sheet.split(lessons.clean | lessons.weak).items()}
+
+    def losses(remaining: range) -> Iterator[Tensor]:
+        for step in remaining:
+            draw = torch.Generator().manual_seed(seed * steps + step)
+            batch = lessons.take(torch.randint(len(lessons), [BATCH], generator=draw))
+            said, clean, weak = model(*batch.inputs()).answers, sheet.split(batch.clean), sheet.split(batch.weak)
+            by_question = [
+                mixed_loss(said[q], clean[q], weak[q], matrices[q]) @ (spread_over(clean[q] | weak[q]) @ weights[q])
+                for q in said
+            ]
+            yield torch.stack(by_question).sum() / BATCH
+
+    network = nn.ModuleList([model, matrices])
+    optimise("Training", network, losses, steps=steps, rate=rate, progress=progress, resume_file=resume_file)
+    return matrices
+
+
+def _balancing_weights(right: Tensor) -> Tensor:
+    counts = spread_over(right).sum(dim=0)
+    weights = (counts + 0.005 * counts.sum() + 1) ** -BALANCE
+    return weights * (counts.sum() + 1) / (weights @ counts + 1e-9) if counts.any() else weights

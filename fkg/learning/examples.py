@@ -1,0 +1,53 @@
+"""Labelled photos, whatever format they came in."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from PIL import Image
+
+from fkg.domain.photos import Photo
+from fkg.domain.records import Box
+from fkg.domain.taxonomy import Taxonomy
+from fkg.vision.parts import assign_parts
+from fkg.vision.questions import CATEGORY
+
+# For each question, the answers that count as right: the best first, then the "maybe" ones.
+Answers = dict[str, tuple[str, ...]]
+
+
+@dataclass(kw_only=True)
+class Labelled:
+    """`clean` answers are trusted; `weak` ones are a machine's. A question with neither teaches nothing."""
+
+    clean: Answers = field(default_factory=dict)
+    weak: Answers = field(default_factory=dict)
+
+    @property
+    def known(self) -> Answers:
+        return self.weak | self.clean
+
+
+@dataclass(kw_only=True)
+class PersonExample:
+    # In pixels of the upright photo. None stands for the largest person, or the whole photo if it shows nobody.
+    box: Box | None = None
+    # The labels of each part that is worn. Gender and age group are those of the part `person`.
+    parts: dict[str, Labelled] = field(default_factory=dict)
+    # The labels of a garment whose category is not given. The parser then decides which parts are worn.
+    unplaced: Labelled | None = None
+    # The class of each of the photo's pixels, by its number in CLASSES.
+    mask: Callable[[], Image.Image] | None = None
+
+
+@dataclass(kw_only=True)
+class Example(Labelled):
+    """Its own labels answer one question, the occasion."""
+
+    photo: Photo
+    people: list[PersonExample]
+
+
+def by_part(garments: Sequence[Labelled], taxonomy: Taxonomy) -> dict[str, Labelled]:
+    """Garments with a category, under the parts that they fill."""
+    filled = assign_parts([garment.known[CATEGORY][0] for garment in garments], taxonomy)
+    return {part: garments[index] for part, index in filled.items()}

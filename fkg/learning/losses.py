@@ -1,0 +1,45 @@
+"""The losses: for trusted labels, and, through a transition matrix, for a machine's."""
+
+import torch
+from torch import Tensor, nn
+
+from fkg.vision.heads import IMPOSSIBLE
+
+WEAK_WEIGHT = 0.5
+TRANSITION_RATE = 1e-5
+# Until clean labels show otherwise, a machine is taken to be right: as if seen this often.
+ASSUMED_AGREEMENTS = 5
+
+
+def surprise(log_probabilities: Tensor, right: Tensor) -> Tensor:
+    """Cross-entropy by row, where any of the `right` answers will do. Zero for a row that has none."""
+    return -log_probabilities.masked_fill(~right, IMPOSSIBLE).logsumexp(dim=-1) * right.any(dim=-1)
+
+
+def spread_over(right: Tensor) -> Tensor:
+    """Each row's one vote, shared among its right answers."""
+    return right / right.sum(dim=-1, keepdim=True).clamp(min=1)
+
+
+class Transition(nn.Module):
+    """The paper's Q, where Q[j, i] = p(weak label j | true label i). It starts from the rows that have both labels."""
+
+    def __init__(self, clean: Tensor, weak: Tensor) -> None:
+        super().__init__()
+        agree = (clean & weak).any(dim=1, keepdim=True)
+        confusions = spread_over(weak & ~agree).T @ spread_over(clean)
+        counts = confusions + torch.diag(spread_over(clean & weak).sum(dim=0) + ASSUMED_AGREEMENTS)
+        self.shares = nn.Parameter(counts / counts.sum(dim=0))
+
+    def matrix(self) -> Tensor:
+        shares = self.shares.clamp(min=1e-6)
+        return shares / shares.sum(dim=0)
+
+    def forward(self, log_probabilities: Tensor) -> Tensor:
+        """What the machine would say. Q acts on probabilities, not on logits."""
+        return (log_probabilities.exp() @ self.matrix().T).log()
+
+
+def mixed_loss(log_probabilities: Tensor, clean: Tensor, weak: Tensor, transition: nn.Module) -> Tensor:
+    """By row: clean + 0.5 × weak."""
+    return surprise(log_probabilities, clean) + WEAK_WEIGHT * surprise(transition(log_probabilities), weak)

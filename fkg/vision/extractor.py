@@ -1,0 +1,115 @@
+"""The extractor: photos in, records out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, islice, pairwise
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from fkg.domain.photos import Photo, Skipped
+from fkg.domain.records import Box, Occasion, Record
+from fkg.domain.taxonomy import Taxonomy
+from fkg.vision.checkpoints import load_context, load_parser
+from fkg.vision.crops import PERSON_SIZE, frame_of, scaled, to_pixels, window_around
+from fkg.vision.decoding import Picture, UnreadablePhotoError, decode
+from fkg.vision.devices import best_device
+from fkg.vision.looks import Crop, Look, LookReader
+from fkg.vision.occasions import OccasionReader
+from fkg.vision.outfits import at_occasion
+from fkg.vision.people import PersonDetector, detector_pixels
+from fkg.vision.sight import Sight
+from fkg.vision.siglip import SCENE_SIZE, ImageEncoder
+from fkg.vision.weights import model_folder
+
+CPU_BATCH, GPU_BATCH = 4, 64
+
+
+@dataclass(frozen=True)
+class Opened:
+    photo: Photo
+    picture: Picture
+    for_detector: Tensor
+    for_scene: Tensor
+
+    def crop(self, box: Box) -> Crop:
+        """From a box in pixels of the decoded image, which may be smaller than the photo."""
+        image = self.picture.image
+        window, zoom = (
+            window_around(box, frame_of(image)),
+            (self.picture.width / image.width, self.picture.height / image.height),
+        )
+        return Crop(scaled(box, *zoom), scaled(window, *zoom), to_pixels(image, PERSON_SIZE, window))
+
+
+class Extractor:
+    def __init__(
+        self, taxonomy: Taxonomy, model: Path | None = None, catalogue: bool = False, device: torch.device | None = None
+    ) -> None:
+        """In a `catalogue`, a photo with nobody in it is read as a garment by itself, and none has an occasion."""
+        folder, device = model_folder(model), device or best_device()
+        context = load_context(folder, taxonomy).to(device)
+        self.encoder = ImageEncoder(device)
+        self.detector = PersonDetector(device)
+        self.looks = LookReader(Sight(self.encoder, load_parser(folder), context.design.backbone), context, taxonomy)
+        self.occasions = OccasionReader(taxonomy)
+        self.catalogue = catalogue
+        self.batch_size = CPU_BATCH if device.type == "cpu" else GPU_BATCH
+
+    def extract(self, photos: Iterable[Photo]) -> Iterator[Record | Skipped]:
+        """One result for each photo, in order."""
+        waiting = iter(photos)
+        with ThreadPoolExecutor() as decoders, ThreadPoolExecutor() as croppers:
+            batches = iter(lambda: [decoders.submit(_open, photo) for photo in islice(waiting, self.batch_size)], [])
+            # Pairing a batch with the next starts the next one decoding while the models read this one.
+            for batch, _ in pairwise(chain(batches, [[]])):
+                results = [future.result() for future in batch]
+                records = self._read([one for one in results if isinstance(one, Opened)], croppers)
+                yield from (next(records) if isinstance(one, Opened) else one for one in results)
+
+    @torch.inference_mode()
+    def _read(self, batch: Sequence[Opened], pool: Executor) -> Iterator[Record]:
+        found = self.detector.find([one.picture.image for one in batch], [one.for_detector for one in batch])
+        if self.catalogue:
+            found = [boxes or [frame_of(one.picture.image)] for one, boxes in zip(batch, found, strict=True)]
+        cropping = [pool.submit(one.crop, box) for one, boxes in zip(batch, found, strict=True) for box in boxes]
+        groups = [cropping[start : start + self.batch_size] for start in range(0, len(cropping), self.batch_size)]
+        in_order = chain.from_iterable(self.looks.read([crop.result() for crop in group]) for group in groups)
+        looks = [list(islice(in_order, len(boxes))) for boxes in found]
+        return map(_record, batch, looks, self._occasions(batch))
+
+    def _occasions(self, batch: Sequence[Opened]) -> list[Occasion | None]:
+        unknown = [one for one in batch if one.photo.occasion is None]
+        if self.catalogue or not unknown:
+            return [one.photo.occasion for one in batch]
+        scenes = self.encoder.embed(torch.stack([one.for_scene for one in unknown])).cpu()
+        read = iter(self.occasions.read(scenes, [one.photo.post.caption for one in unknown]))
+        return [one.photo.occasion or next(read) for one in batch]
+
+
+def _open(photo: Photo) -> Opened | Skipped:
+    try:
+        picture = decode(photo.read())
+    except UnreadablePhotoError as error:
+        return Skipped(photo.name, str(error))
+    except OSError as error:
+        return Skipped(photo.name, error.strerror or str(error))
+    return Opened(photo, picture, detector_pixels(picture.image), to_pixels(picture.image, SCENE_SIZE))
+
+
+def _record(opened: Opened, looks: list[Look], occasion: Occasion | None) -> Record:
+    photo, picture = opened.photo, opened.picture
+    people = [
+        at_occasion(look.person, occasion) for look in looks if look.person.garments or "upper" in look.person.visible
+    ]
+    return Record(
+        photo=photo.name,
+        sha256=photo.sha256,
+        width=picture.width,
+        height=picture.height,
+        post=photo.post,
+        occasion=occasion,
+        people=people,
+    )

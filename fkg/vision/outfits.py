@@ -1,0 +1,48 @@
+"""Makes one person's garments an outfit that someone could wear."""
+
+from msgspec.structs import replace
+
+from fkg.domain.records import Garment, Occasion, Person
+
+# Two parts can be two readings of one garment. They are taken for layers only if both are this sure.
+SURE = 0.85
+RIVAL_PARTS = [{"full", "bottom"}, {"full", "top"}]
+NEVER_TOGETHER = [
+    {"dress", "skirt"},
+    {"wedding_dress", "skirt"},
+    {"leggings", "tights"},
+    *({"jumpsuit", bottom} for bottom in ("jeans", "pants", "shorts", "skirt")),
+]
+TOO_SHORT_FOR_A_BRIDE = ("mini", "knee")
+
+
+def coherent(garments: dict[str, Garment], presence: dict[str, float]) -> list[Garment]:
+    """From the garment in each part, and how sure the parser is that the part is worn. The surer of two rivals stays."""
+    kept: dict[str, Garment] = {}
+    for part in sorted(garments, key=lambda part: -presence[part]):
+        category = garments[part].category
+        doubtful = presence[part] < SURE and any({part, other} in RIVAL_PARTS for other in kept)
+        clashing = any(
+            category == other.category or {category, other.category} in NEVER_TOGETHER for other in kept.values()
+        )
+        if not doubtful and not clashing:
+            kept[part] = garments[part]
+    return [garment for part, garment in garments.items() if part in kept]
+
+
+def at_occasion(person: Person, occasion: Occasion | None) -> Person:
+    """At a wedding a long white dress is the bride's, so that guests are not told to wear white."""
+    if not occasion or occasion.name != "wedding" or person.age_group == "child":
+        return person
+    return replace(
+        person, garments=[replace(g, category="wedding_dress") if _bridal(g) else g for g in person.garments]
+    )
+
+
+def _bridal(garment: Garment) -> bool:
+    values = {dimension: attribute.value for dimension, attribute in garment.attributes.items()}
+    return (
+        garment.category == "dress"
+        and values.get("color") == "white"
+        and values.get("skirt_length") not in TOO_SHORT_FOR_A_BRIDE
+    )
