@@ -1,20 +1,23 @@
 // Writes posts that are new or have been cleared. Only a post is looked up: all that hangs from it is created.
+// The parts of a row are lists, which travel and unpack faster than maps; fkg/graph/post_rows.py makes them.
 MATCH (graph:FkgGraph)
 SET graph.revision = graph.revision + 1
 WITH graph.revision AS revision
 CALL () {
-  UNWIND $occasions AS name
-  MATCH (occasion:Occasion {name: name})
+  UNWIND range(0, size($occasions) - 1) AS position
+  MATCH (occasion:Occasion {name: $occasions[position]})
+  WITH occasion ORDER BY position
   RETURN collect(occasion) AS occasions
 }
 CALL () {
-  UNWIND $attributes AS pair
-  MATCH (attribute:Attribute {dimension: pair[0], value: pair[1]})
+  UNWIND range(0, size($attributes) - 1) AS position
+  MATCH (attribute:Attribute {dimension: $attributes[position][0], value: $attributes[position][1]})
+  WITH attribute ORDER BY position
   RETURN collect(attribute) AS attributes
 }
 UNWIND $posts AS row
 MERGE (post:Post {id: row.id})
-SET post += row.post, post.revision = revision
+SET post += row.post, post.taken_at = datetime(row.taken_at), post.revision = revision
 FOREACH (at IN row.at |
   FOREACH (occasion IN [occasions[at[0]]] |
     CREATE (post)-[:AT {score: at[1], source: at[2]}]->(occasion)))

@@ -36,7 +36,6 @@ class PostRows:
         properties = {
             "fkg": True,
             "name": post.id or entry.records[0].photo,
-            "taken_at": taken_at,
             "season": place.season(taken_at),
             "country": place.country,
             "city": place.city,
@@ -48,6 +47,8 @@ class PostRows:
         }
         return {
             "post": properties,
+            # As text, since the driver takes longer over one datetime than over the rest of the row.
+            "taken_at": taken_at and taken_at.isoformat(),
             "at": [(self.occasions.index(best.name), best.score, best.source) for best in occasions[:1]],
             "photos": [(record.photo, record.sha256) for record in entry.records if record.sha256],
             "looks": [look for _, look in looks],

@@ -3,7 +3,7 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice, tee
 
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Shot, Skipped
+from fkg.domain.progress import Progress
 from fkg.domain.records import Record
 from fkg.graph.connection import Graph
 from fkg.graph.entries import Register, description
@@ -19,9 +20,6 @@ from fkg.graph.layout import prepare
 from fkg.ingest.extraction import Extraction
 from fkg.ingest.spool import Spool
 from fkg.sources import Part
-
-# Given a stage's name and size, yields the function that counts its steps.
-Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
 
 
 @dataclass
@@ -57,11 +55,14 @@ class Pipeline:
         with self.progress("Reading", None) as advance:
             for number, part in enumerate(parts):
                 for item in part:
-                    try:
-                        self.skip(item) if isinstance(item, Skipped) else spool.add(item, number)
-                    except OSError as error:
-                        self.skip(Skipped(item.name, error.strerror or str(error)))
                     advance(1)
+                    if isinstance(item, Skipped):
+                        self.skip(item)
+                        continue
+                    try:
+                        spool.add(item, number)
+                    except OSError as error:  # Raised in hashing the photo.
+                        self.skip(Skipped(item.name, error.strerror or str(error)))
 
     def _write_ready(self, read: Spool, waiting: Spool, writer: FactWriter) -> int:
         """Writes the posts that need no extraction, and sets the others aside. Returns how many photos both have."""
@@ -87,17 +88,16 @@ class Pipeline:
                 yield [self._recall(shot, shots, register) if isinstance(shot, Photo) else shot for shot in shots]
 
     def _recall(self, photo: Photo, shots: list[Shot], register: Register) -> Shot:
-        known = [record for held in register.holders([photo]) for record in register.entries[held].records]
-        known = [record for record in known if record.sha256 == photo.sha256]
         photo.post = description(shots)
         post_id = register.find(photo.post, shots)
         if post_id and (entry := register.entries[post_id]).describes(photo.post):
             photo.post = entry.post
             photo.occasion = photo.occasion or entry.given_occasion(photo)
-        mark = self.extraction.mark(photo)
-        for record in known:
-            if record.extraction == mark:
-                return replace(record, photo=photo.name, post=photo.post)
+        wanted = (photo.sha256, self.extraction.mark(photo))
+        for holder in register.holders([photo]):
+            for record in register.entries[holder].records:
+                if (record.sha256, record.extraction) == wanted:
+                    return replace(record, photo=photo.name, post=photo.post)
         return photo
 
     def _extract_and_write(self, waiting: Spool, writer: FactWriter) -> int:

@@ -1,0 +1,40 @@
+import json
+
+import pytest
+
+from fkg.graph.statements import statement_names
+from tests.commands import fkg
+
+
+def test_rows_are_json_objects(graph):
+    graph.driver.execute_query("CREATE (:A {at: datetime('2024-05-18T19:02Z')})-[:TO {weight: 0.5}]->(:B {name: 'é'})")
+    ending = fkg("cypher", "--json", "MATCH path = (a)-[edge]->(b) RETURN a.at AS at, edge, [b] AS list, path")
+    at = "2024-05-18T19:02:00+00:00"
+    expected = {"at": at, "edge": {"weight": 0.5}, "list": [{"name": "é"}], "path": [{"at": at}, {"name": "é"}]}
+    assert json.loads(ending.out) == expected
+
+
+def test_rows_are_a_table_by_default(graph):
+    header, _, row = fkg("cypher", "RETURN 'dress' AS style, 1.0 / 3 AS share").out.splitlines()
+    assert (header.split(), row.split()) == (["style", "share"], ["dress", "0.333"])
+
+
+def test_a_query_may_be_named(graph):
+    example = statement_names("examples")[0]
+    assert fkg("cypher", example.removeprefix("examples/")).code == 0
+    assert example.removeprefix("examples/") in fkg("cypher", "nonesuch").err
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "CREATE (:Post)",
+        "CALL () { CREATE (:Post) } IN TRANSACTIONS",
+        "CREATE INDEX FOR (post:Post) ON post.city",
+        "write/vocabulary",
+    ],
+)
+def test_it_never_writes(graph, query):
+    ending = fkg("cypher", query)
+    assert (ending.code, ending.err.count("\n")) == (1, 1)
+    assert graph.query("MATCH (node) RETURN node") == graph.query("SHOW RANGE INDEXES") == []
