@@ -100,9 +100,9 @@ def test_a_new_occasion_needs_only_its_name(taxonomy_with, scenes_of, street):
     ]
 
 
-@pytest.mark.parametrize(("file", "least"), [("tuning_captions.toml", 0.88), ("held_out_captions.toml", 0.88)])
-def test_most_captions_are_read_right(occasions, street, file, least):
-    lists = tomllib.loads(Path(__file__).with_name(file).read_text("utf-8"))
+@pytest.mark.parametrize(("kind", "least"), [("tuning", 0.9), ("held_out", 0.9), ("hard", 0.65)])
+def test_most_captions_are_read_right(occasions, street, kind, least):
+    lists = tomllib.loads(Path(__file__).with_name(f"{kind}_captions.toml").read_text("utf-8"))
     truth = {caption: name for name, captions in lists.items() for caption in captions}
     found = dict(zip(truth, told(occasions, street, list(truth)), strict=True))
     wrong = {caption: answer for caption, answer in found.items() if (answer or ["none"])[0] != truth[caption]}
