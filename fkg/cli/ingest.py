@@ -48,7 +48,7 @@ def aggregate() -> None:
 
 
 def _summary(report: "Report") -> list[str]:
-    from fkg.graph.facts import Outcome
+    from fkg.graph.entries import Outcome
 
     posts = report.posts
     lines = [

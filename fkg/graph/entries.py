@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from hashlib import sha256
 from typing import Self
 
@@ -14,6 +15,13 @@ from fkg.domain.records import Occasion, Post, Record
 
 UNDESCRIBED = Post()
 ID_LENGTH = 30
+
+
+class Outcome(Enum):
+    NEW = auto()
+    RENAMED = auto()  # New, but a post with other photos has its id.
+    UPDATED = auto()
+    UNCHANGED = auto()
 
 
 class Entry(msgspec.Struct, omit_defaults=True):
@@ -74,26 +82,28 @@ class Register:
         """The ids of the posts that have any of these photo files."""
         return sorted({held for shot in shots for held in self._holders.get(shot.sha256, ()) if held in self.entries})
 
-    def enter(self, new: Entry) -> str:
-        """Updates a post, or adds it under the first of its possible ids that is free. Returns its id."""
+    def enter(self, new: Entry) -> tuple[str, Outcome]:
+        """Updates a post, or adds it under the first of its possible ids that is free."""
         if new.post.id is not None:
             # A photo that came alone, and now turns out to be from this post, must not count twice.
             for held in self.holders(new.records):
                 if self.entries[held].post.id is None:
                     del self.entries[held]
         if post_id := self.find(new.post, new.records):
-            return self._put(post_id, self.entries[post_id].updated(new))
+            old = self.entries[post_id]
+            self._put(post_id, old.updated(new))
+            return post_id, Outcome.UNCHANGED if self.entries[post_id] == old else Outcome.UPDATED
         for post_id in possible_ids(new.post, new.records):
             if post_id not in self.entries:
-                return self._put(post_id, new)
+                self._put(post_id, new)
+                return post_id, Outcome.NEW if new.post.id in (None, post_id) else Outcome.RENAMED
         raise FkgError(f"Cannot store the post {new.post.id!r}: another post has the id {post_id!r}.")
 
-    def _put(self, post_id: str, entry: Entry) -> str:
+    def _put(self, post_id: str, entry: Entry) -> None:
         self.entries[post_id] = entry
         for record in entry.records:
             if record.sha256:
                 self._holders[record.sha256].add(post_id)
-        return post_id
 
 
 def description(shots: Sequence[Shot]) -> Post:

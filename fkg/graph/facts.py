@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from enum import StrEnum
 from itertools import groupby
 from typing import Self
 
@@ -14,7 +13,7 @@ from fkg.domain.photos import Shot
 from fkg.domain.records import Post, Record
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Graph, Row, Transaction
-from fkg.graph.entries import Entry, Register, possible_ids
+from fkg.graph.entries import Entry, Outcome, Register, possible_ids
 from fkg.graph.layout import prepare
 from fkg.graph.post_rows import PostRows
 
@@ -23,13 +22,6 @@ BATCH_PHOTOS = 1000
 BATCH_SECONDS = 5
 
 _decode_entry = msgspec.json.Decoder(Entry).decode
-
-
-class Outcome(StrEnum):
-    NEW = "new"
-    RENAMED = "new, with an id that another post has"
-    UPDATED = "updated"
-    UNCHANGED = "unchanged"
 
 
 def write_records(graph: Graph, records: Iterable[Record], taxonomy: Taxonomy) -> Counter[Outcome]:
@@ -41,13 +33,11 @@ def write_records(graph: Graph, records: Iterable[Record], taxonomy: Taxonomy) -
     return writer.outcomes
 
 
-def find_stored(database: Graph | Transaction, posts: Sequence[tuple[Post, Sequence[Shot]]]) -> dict[str, Entry]:
+def find_stored(transaction: Transaction, posts: Sequence[tuple[Post, Sequence[Shot]]]) -> dict[str, Entry]:
     """The stored posts that these might be, or that have one of their photos."""
-    if isinstance(database, Graph):
-        return database.read_transaction(lambda transaction: find_stored(transaction, posts))
     ids = [post_id for post, shots in posts for post_id in possible_ids(post, shots)]
     hashes = [shot.sha256 for _, shots in posts for shot in shots if shot.sha256]
-    found = database.stream("write/find_posts", ids=ids, hashes=hashes)
+    found = transaction.stream("write/find_posts", ids=ids, hashes=hashes)
     return {post_id: _decode_entry(entry) for post_id, entry in found}
 
 
@@ -104,26 +94,18 @@ class FactWriter:
         transaction.run("write/lock")
         stored = find_stored(transaction, [(entry.post, entry.records) for entry, _ in batch])
         register = Register(stored)
-        rows: dict[str, Row] = {}
         outcomes: Counter[Outcome] = Counter()
+        ready: dict[str, Row] = {}
         for entry, row in batch:
-            post_id = register.enter(entry)
-            entered = register.entries[post_id]
-            if post_id in rows or entered == stored.get(post_id):
-                outcomes[Outcome.UNCHANGED] += 1
-            elif post_id in stored:
-                outcomes[Outcome.UPDATED] += 1
-            else:
-                outcomes[Outcome.NEW if entry.post.id in (None, post_id) else Outcome.RENAMED] += 1
-            if entered == stored.get(post_id):
-                rows.pop(post_id, None)
-            else:
-                rows[post_id] = row if entered is entry else self._rows.row(entered)
-        absorbed = [post_id for post_id in stored if post_id not in register.entries]
-        changed = {post_id: row for post_id, row in rows.items() if post_id in register.entries}
-        if stale := absorbed + [post_id for post_id in changed if post_id in stored]:
-            transaction.run("write/clear_posts", ids=stale, dropped=absorbed)
-        if changed or absorbed:
-            vocabulary = {"occasions": self._rows.occasions, "attributes": self._rows.attributes}
-            transaction.run("write/posts", posts=[{"id": key, **row} for key, row in changed.items()], **vocabulary)
+            post_id, outcome = register.enter(entry)
+            outcomes[outcome] += 1
+            # The row that was made in advance will do unless the post has been joined to a known one.
+            ready[post_id] = row if register.entries[post_id] is entry else {}
+        changed = {post_id: entry for post_id, entry in register.entries.items() if entry != stored.get(post_id)}
+        dropped = [post_id for post_id in stored if post_id not in register.entries]
+        if stale := [*dropped, *changed.keys() & stored.keys()]:
+            transaction.run("write/clear_posts", ids=stale, dropped=dropped)
+        if changed or dropped:
+            rows = [{"id": post_id, **(ready[post_id] or self._rows.row(entry))} for post_id, entry in changed.items()]
+            transaction.run("write/posts", posts=rows, occasions=self._rows.occasions, attributes=self._rows.attributes)
         return outcomes

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice, tee
 
 from msgspec.structs import replace
@@ -14,8 +15,8 @@ from fkg.domain.photos import Photo, Shot, Skipped
 from fkg.domain.progress import Progress
 from fkg.domain.records import Record
 from fkg.graph.connection import Graph
-from fkg.graph.entries import Register, description
-from fkg.graph.facts import BATCH_PHOTOS, FactWriter, Outcome, find_stored
+from fkg.graph.entries import Outcome, Register, description
+from fkg.graph.facts import BATCH_PHOTOS, FactWriter, find_stored
 from fkg.graph.layout import prepare
 from fkg.ingest.extraction import Extraction
 from fkg.ingest.spool import Spool
@@ -83,7 +84,9 @@ class Pipeline:
         """The same posts, with each photo that the graph has an up-to-date record of replaced by that record."""
         while batch := list(islice(posts, BATCH_PHOTOS)):
             unextracted = [(description(shots), shots) for shots in batch if any(isinstance(s, Photo) for s in shots)]
-            register = Register(find_stored(self.graph, unextracted) if unextracted else {})
+            register = Register(
+                self.graph.read_transaction(partial(find_stored, posts=unextracted)) if unextracted else {}
+            )
             for shots in batch:
                 yield [self._recall(shot, shots, register) if isinstance(shot, Photo) else shot for shot in shots]
 

@@ -6,7 +6,8 @@ import pytest
 
 from fkg.domain.records import Occasion
 from fkg.graph import facts
-from fkg.graph.facts import FactWriter, Outcome, write_records
+from fkg.graph.entries import Outcome
+from fkg.graph.facts import FactWriter, write_records
 from fkg.graph.layout import prepare, read_version
 from tests.wardrobe import person, record
 
