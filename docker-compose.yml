@@ -23,7 +23,7 @@ x-ingest: &ingest
     - home:/data
     - downloads:/home/fkg/.cache
     - type: bind
-      source: ${PHOTOS:-./examples}
+      source: ${PHOTOS:-./photos}
       target: /photos
       read_only: true
       bind:
@@ -42,7 +42,8 @@ services:
       # Neo4j Browser loads analytics scripts and fonts from other sites even with telemetry off.
       NEO4J_dbms_security_http__static__content__security__policy__header: >-
         default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none';
-        object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://127.0.0.1:* ws://localhost:*
+        object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://127.0.0.1:* http://127.0.0.1:*
+        ws://localhost:* http://localhost:*
     ports:
       - 127.0.0.1:7474:7474
       - 127.0.0.1:7687:7687

@@ -14,7 +14,7 @@ from neo4j import exceptions
 from fkg.domain.errors import FkgError
 from fkg.folders import home_folder
 from fkg.graph.statements import statement
-from fkg.localdb import bolt_address, ensure_running
+from fkg.localdb import bolt_address, ensure_running, stop
 
 Row = dict[str, Any]
 Result = TypeVar("Result")
@@ -22,6 +22,10 @@ Result = TypeVar("Result")
 CONNECT_SECONDS = 10
 RETRY_SECONDS = 15
 ROWS_PER_FETCH = 10_000
+HALTED_CODES = (
+    "Neo.DatabaseError.Transaction.TransactionLogError",
+    "Neo.DatabaseError.Transaction.TransactionStartFailed",
+)
 
 # Without a handler, Python prints the driver's warning about each retry.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -35,6 +39,10 @@ class DatabaseUnavailableError(DatabaseError):
     """Neo4j cannot be reached. The same Graph works again once it is back."""
 
 
+class DatabaseHaltedError(DatabaseUnavailableError):
+    """Neo4j failed to write, and serves nothing until it is restarted."""
+
+
 class Transaction:
     def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
         self._transaction = transaction
@@ -43,10 +51,13 @@ class Transaction:
         return self.query(statement(name), **parameters)
 
     def query(self, text: str, /, **parameters: Any) -> list[Row]:
-        return self._transaction.run(text, parameters).data()
+        return [record.data() for record in self.records(text, **parameters)]
+
+    def records(self, text: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        return iter(self._transaction.run(text, parameters))
 
     def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
-        return iter(self._transaction.run(statement(name), parameters))
+        return self.records(statement(name), **parameters)
 
 
 class Graph:
@@ -82,6 +93,11 @@ class Graph:
         with self._session(neo4j.WRITE_ACCESS) as session:
             return session.execute_write(lambda transaction: work(Transaction(transaction)))
 
+    def ping(self) -> None:
+        """Raises at once, with no retries, unless the database answers."""
+        with self._session(neo4j.READ_ACCESS) as session:
+            session.run(statement("server/any_node")).consume()
+
     @contextmanager
     def _session(self, access: str) -> Iterator[neo4j.Session]:
         with (
@@ -94,10 +110,15 @@ class Graph:
 @contextmanager
 def connect() -> Iterator[Graph]:
     uri = external_uri()
-    graph = _external_graph(uri) if uri else local_graph(home_folder())
+    graph = _external_graph(uri) if uri else _local_graph(home_folder())
     with graph.driver:
-        with _plain_errors(graph.uri):
-            graph.driver.verify_connectivity()
+        try:
+            graph.ping()
+        except DatabaseHaltedError:
+            if uri:
+                raise
+            stop(home_folder(), grace_seconds=0)
+            ensure_running(home_folder())
         yield graph
 
 
@@ -105,7 +126,7 @@ def external_uri() -> str | None:
     return os.environ.get("NEO4J_URI", "").strip() or None
 
 
-def local_graph(home: Path) -> Graph:
+def _local_graph(home: Path) -> Graph:
     server = ensure_running(home)
     # The port is looked up for each new connection, since a restart may have had to take another.
     driver = _driver(server.bolt_uri, (server.username, server.password), resolver=lambda _: [bolt_address(home)])
@@ -146,9 +167,13 @@ def _plain_errors(uri: str) -> Iterator[None]:
         yield
     except exceptions.AuthError as error:
         raise DatabaseError(f"Neo4j at {uri} refused the login: wrong username or password.") from error
-    except (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable) as error:
+    except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
         raise DatabaseUnavailableError(f"Cannot reach Neo4j at {uri}: {_last_line(str(error))}") from error
+    except exceptions.DatabaseUnavailable as error:
+        raise DatabaseUnavailableError(f"Neo4j at {uri} runs but its database does not: see its debug.log.") from error
     except exceptions.Neo4jError as error:
+        if error.code in HALTED_CODES:
+            raise DatabaseHaltedError(f"Neo4j at {uri} has halted after a failed write. Is its disk full?") from error
         raise DatabaseError(f"Neo4j: {_first_line(error.message)}") from error
     except exceptions.DriverError as error:
         raise DatabaseError(f"Neo4j at {uri}: {_first_line(str(error))}") from error

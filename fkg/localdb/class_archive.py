@@ -17,6 +17,8 @@ from fkg.localdb.java import Java, class_path, run_detached
 
 # Java records lines longer than it is able to read back.
 LONGEST_LINE = 4000
+# A smaller record is of a server that failed, is still starting or has answered no query.
+SMALLEST_RECORD_BYTES = 1_400_000
 LOWEST_UNIX_PRIORITY = 19
 
 
@@ -55,7 +57,8 @@ def build_archive(java_program: Path, jars: Path, archive: Path) -> None:
 
 
 def _records(archive: Path) -> list[Path]:
-    return list(archive.parent.glob(f"{archive.stem}.*.txt"))
+    records = archive.parent.glob(f"{archive.stem}.*.txt")
+    return [record for record in records if record.stat().st_size >= SMALLEST_RECORD_BYTES]
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 import re
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,8 +15,9 @@ from fkg.localdb.files import ServerFiles
 from fkg.localdb.login import USERNAME
 from fkg.localdb.ports import LOOPBACK, saved_ports
 
-# Recovery after a crash, and the last checkpoint before a stop, can take minutes on a large graph.
-PATIENCE_SECONDS = 600
+# Recovery after a crash can take minutes on a large graph.
+START_SECONDS = 600
+STOP_SECONDS = 60
 POLL_SECONDS = 0.05
 LAUNCH_ATTEMPTS = 3
 
@@ -33,7 +35,10 @@ class Server:
 def ensure_running(home: Path) -> Server:
     files = ServerFiles(home)
     with files.lock():
-        return find_running(home) or _start(files)
+        if server := find_running(home):
+            return server
+        stop(home)
+        return _start(files)
 
 
 def find_running(home: Path) -> Server | None:
@@ -43,20 +48,22 @@ def find_running(home: Path) -> Server | None:
     return _describe(process, files) if process and _wait_until_ready(process, files) else None
 
 
-def stop(home: Path) -> bool:
+def stop(home: Path, grace_seconds: float = STOP_SECONDS) -> bool:
     """Returns whether there was a server to stop."""
     files = ServerFiles(home)
-    if not files.folder.is_dir():
-        return False
-    with files.lock():
+    with files.lock() if files.folder.is_dir() else nullcontext():
         process = _find_process(files)
         if process is None:
             return False
         with suppress(psutil.NoSuchProcess):
-            process.terminate()
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while _is_alive(process):
-            _pause(deadline, f"Neo4j (process {process.pid}) did not stop. See {files.log}")
+            # A server whose files were deleted must not save its graph into the home that took their place.
+            if grace_seconds and files.log.exists():
+                process.terminate()
+                if _wait_for(lambda: not _is_alive(process), grace_seconds):
+                    return True
+            # On a full disk Neo4j never finishes stopping. What it committed is in its transaction log.
+            process.kill()
+        _wait_for(lambda: not _is_alive(process), STOP_SECONDS)
         return True
 
 
@@ -85,16 +92,18 @@ def _find_process(files: ServerFiles) -> psutil.Process | None:
 
 
 def _wait_until_ready(process: psutil.Process, files: ServerFiles) -> bool:
-    """False if the process ends instead."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while _is_alive(process):
-        if not files.log.exists():
-            raise FkgError(f"The files in {files.folder} were removed while Neo4j ran. Run `fkg db stop` first.")
+    """False if the process ends instead, or has lost its files."""
+
+    def is_gone() -> bool:
+        return not _is_alive(process) or not files.log.exists()
+
+    def is_ready() -> bool:
         log = _read_log(files)
-        if re.search(r" Started\.$", log, re.MULTILINE) and "shutdown initiated" not in log:
-            return True
-        _pause(deadline, f"Neo4j (process {process.pid}) does not answer. See {files.log}")
-    return False
+        return " INFO  Started.\n" in log and "shutdown initiated" not in log
+
+    if not _wait_for(lambda: is_gone() or is_ready(), START_SECONDS):
+        raise FkgError(f"Neo4j (process {process.pid}) does not answer. See {files.log}, and try `fkg db stop`.")
+    return not is_gone()
 
 
 def _describe(process: psutil.Process, files: ServerFiles) -> Server:
@@ -118,10 +127,13 @@ def _is_alive(process: psutil.Process) -> bool:
         return False
 
 
-def _pause(deadline: float, complaint: str) -> None:
-    if time.monotonic() > deadline:
-        raise FkgError(complaint)
-    time.sleep(POLL_SECONDS)
+def _wait_for(condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(POLL_SECONDS)
+    return True
 
 
 def _read_log(files: ServerFiles) -> str:

@@ -26,6 +26,8 @@ def server_settings(ports: Ports) -> str:
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.size": "32M",
         "db.tx_log.rotation.retention_policy": "keep_none",
+        # A full disk tears the log's last, uncommitted entry. This sets it aside, where Neo4j would refuse to start.
+        "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
         # Otherwise every stop idles for ten seconds.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         "dbms.usage_report.enabled": "false",
@@ -33,7 +35,7 @@ def server_settings(ports: Ports) -> str:
         # Neo4j Browser loads analytics scripts and fonts from other sites even with telemetry off.
         "dbms.security.http_static_content_security_policy_header": (
             "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; "
-            f"object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://{LOOPBACK}:* ws://localhost:*"
+            f"object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://{LOOPBACK}:* http://{LOOPBACK}:*"
         ),
         # LOAD CSV would otherwise let a read query fetch any file or URL.
         "dbms.security.allow_csv_import_from_file_urls": "false",

@@ -1,11 +1,12 @@
 import subprocess
 from zipfile import ZipFile
 
+from fkg.localdb import class_archive
 from fkg.localdb.class_archive import archive_flags, build_archive
 from fkg.localdb.java import class_path, find_java
 
 
-def test_a_recorded_run_becomes_an_archive_that_java_uses(tmp_path):
+def test_a_recorded_run_becomes_an_archive_that_java_uses(tmp_path, monkeypatch):
     java = find_java()
     with ZipFile(tmp_path / "only.jar", "w") as jar:
         jar.writestr("empty", "")
@@ -18,6 +19,11 @@ def test_a_recorded_run_becomes_an_archive_that_java_uses(tmp_path):
     (record,) = (tmp_path / "classes").iterdir()
     with record.open("a") as file:
         file.write(f"@lambda-proxy {'x' * 5000}\njava/lang/Cut")
-    build_archive(java.program, tmp_path, record.with_suffix("").with_suffix(".jsa"))
+    archive = record.with_suffix("").with_suffix(".jsa")
+    build_archive(java.program, tmp_path, archive)
+    assert not archive.exists(), "so short a run is no model for a server's"
+
+    monkeypatch.setattr(class_archive, "SMALLEST_RECORD_BYTES", 1)
+    build_archive(java.program, tmp_path, archive)
     assert "sharing" in run_java("-Xshare:on")
     assert not record.exists()

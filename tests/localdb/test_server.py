@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import socket
 import stat
 import subprocess
@@ -14,7 +15,7 @@ import requests
 
 from fkg import localdb
 from fkg.domain.errors import FkgError
-from fkg.graph.connection import DatabaseError, connect
+from fkg.graph.connection import DatabaseError, DatabaseHaltedError, connect
 from fkg.localdb.files import ServerFiles
 
 
@@ -45,7 +46,7 @@ def test_the_browser_is_served_and_may_load_nothing_from_other_sites(server):
     assert "<title>Neo4j Browser</title>" in page.text
     directives = page.headers["Content-Security-Policy"].split(";")
     sources = {source for directive in directives for source in directive.split()[1:]}
-    assert sources == {"'self'", "'none'", "'unsafe-inline'", "data:", "ws://127.0.0.1:*", "ws://localhost:*"}
+    assert sources == {"'self'", "'none'", "'unsafe-inline'", "data:", "ws://127.0.0.1:*", "http://127.0.0.1:*"}
 
 
 def test_a_query_can_load_no_file_and_no_url(graph, server):
@@ -98,11 +99,47 @@ def test_a_graph_and_its_client_outlive_a_kill_and_the_loss_of_a_port(home):
     assert localdb.find_running(home).password != lost
 
 
+def test_a_home_deleted_under_its_server_starts_afresh(home):
+    with connect() as graph:
+        graph.driver.execute_query("CREATE (:Note)")
+    orphan = psutil.Process(localdb.find_running(home).pid)
+    shutil.rmtree(home)
+    with connect() as graph:
+        assert graph.query("MATCH (note) RETURN note") == []
+    assert not orphan.is_running()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file sizes")
+def test_a_write_that_finds_no_room_loses_nothing_and_the_next_command_works(home):
+    def add_notes(graph):
+        text = "UNWIND range(1, 20000) AS number CREATE (:Note {name: 'a note with the number ' + number})"
+        graph.write_transaction(lambda transaction: transaction.query(text))
+
+    with connect() as graph:
+        add_notes(graph)
+        process = psutil.Process(localdb.find_running(home).pid)
+        log = ServerFiles(home).database("neo4j")[1] / "neostore.transaction.db.0"
+        process.rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 1000, psutil.RLIM_INFINITY))
+        with pytest.raises(DatabaseHaltedError, match="Is its disk full"):
+            add_notes(graph)
+        process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
+
+    with connect() as graph:
+        add_notes(graph)
+        assert graph.query("MATCH (note:Note) RETURN count(note.name) AS notes") == [{"notes": 40000}]
+
+
 def test_a_failed_start_gives_the_cause_in_one_line(home, monkeypatch):
     monkeypatch.setenv("FKG_NEO4J_PAGE_CACHE", "100000g")
     with pytest.raises(FkgError, match=r"\ANeo4j did not start: Invalid memory configuration.*\Z") as failure:
         localdb.ensure_running(home)
     assert Path(re.search(r"\(see (.+)\)", str(failure.value))[1]) == ServerFiles(home).log
+
+
+def test_it_is_not_started_on_a_full_disk(home, monkeypatch):
+    monkeypatch.setattr("fkg.localdb.launch.LEAST_FREE_MEGABYTES", shutil.disk_usage(home).total)
+    with pytest.raises(FkgError, match=r"The disk of .* is full"):
+        localdb.ensure_running(home)
 
 
 def test_looking_for_a_server_creates_nothing(home):
