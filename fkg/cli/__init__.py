@@ -5,9 +5,12 @@ import sys
 import typer
 
 from fkg.cli import db
+from fkg.cli.ask import match, wear
 from fkg.cli.cypher import cypher
 from fkg.cli.doctor import doctor
+from fkg.cli.export import export
 from fkg.cli.ingest import aggregate, ingest
+from fkg.cli.serve import serve
 from fkg.cli.tag import tag
 from fkg.cli.terminal import note
 from fkg.domain.errors import FkgError
@@ -20,6 +23,10 @@ app.command()(doctor)
 app.command()(ingest)
 app.command()(tag)
 app.command()(aggregate)
+app.command()(serve)
+app.command()(wear)
+app.command()(match)
+app.command()(export)
 app.command()(cypher)
 
 

@@ -34,7 +34,7 @@ def read_aggregation(graph: Graph) -> str | None:
 def replace_knowledge(
     graph: Graph, version: str, derive: Callable[[Iterator[Page]], Iterable[tuple[Part, list[Row]]]]
 ) -> None:
-    """Swaps the knowledge for the rows that `derive` makes of the facts, nodes first. Meanwhile, the facts hold still."""
+    """Swaps the knowledge for the rows that `derive` makes of the facts, nodes first. Other writers wait meanwhile."""
 
     def work(transaction: Transaction) -> None:
         transaction.run("write/lock")
@@ -48,8 +48,12 @@ def replace_knowledge(
     graph.write_transaction(work)
 
 
-def find_styles(graph: Graph, keys: Sequence[str]) -> set[str]:
-    return {row["key"] for row in graph.read("knowledge/find_styles", keys=keys)}
+def read_totals(graph: Graph) -> Row:
+    return graph.read("knowledge/totals")[0]
+
+
+def has_style(graph: Graph, key: str) -> bool:
+    return bool(graph.read("knowledge/has_style", key=key)[0]["found"])
 
 
 def walk(graph: Graph, along: Walk, steps: Sequence[Step]) -> list[list[tuple[str, list[Any]]]]:

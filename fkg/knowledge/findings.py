@@ -20,15 +20,21 @@ PLACES = {
 
 def findings(snapshot: Snapshot) -> list[str]:
     """What is worn at the occasions with the most looks, or else anywhere, and then the coverage."""
-    coverage = Coverage(snapshot, Slice())
-    if not coverage.looks:
-        return ["The graph has no looks yet."]
-    lines = [line for count in coverage.commonest("occasion", OCCASIONS_SHOWN) for line in _worn(snapshot, count.name)]
-    return [
-        *(lines or _worn(snapshot, None) or ["No garment has been seen in two posts yet."]),
-        f"Looks: {coverage.looks:,}. With a known occasion: {coverage.occasion:.0%}, gender: {coverage.gender:.0%}, "
-        f"place: {coverage.place:.0%}, date: {coverage.date:.0%}.",
-    ]
+    if not snapshot.size:
+        return [coverage_line(snapshot)]
+    occasions = Coverage(snapshot, Slice()).commonest("occasion", OCCASIONS_SHOWN)
+    lines = [line for occasion in occasions for line in _worn(snapshot, occasion.name)] or _worn(snapshot, None)
+    return [*(lines or ["No garment has been seen in two posts yet."]), coverage_line(snapshot)]
+
+
+def coverage_line(snapshot: Snapshot) -> str:
+    if not snapshot.size:
+        return "The graph has no looks yet."
+    known = Coverage(snapshot, Slice())
+    return (
+        f"Looks: {known.looks:,}. With a known occasion: {known.occasion:.0%}, gender: {known.gender:.0%}, "
+        f"place: {known.place:.0%}, date: {known.date:.0%}."
+    )
 
 
 def at(occasion: str) -> str:

@@ -57,9 +57,9 @@ class Wording:
         return Style.of(kind, attributes)
 
     def _noun(self, clause: list[Phrase]) -> Phrase:
-        """English puts it last: a shirt dress is a dress. A word that is surely a category beats one that may not be."""
+        """English puts it last: a sweater vest is a vest. A category is preferred to a group."""
         nouns = [phrase for phrase in reversed(clause) if phrase in self._kinds]
-        return min(nouns, key=lambda phrase: self._kinds[phrase] not in self._taxonomy.categories and len(nouns) > 1)
+        return min(nouns, key=lambda phrase: self._kinds[phrase] not in self._taxonomy.categories)
 
     def _is_adjective(self, phrase: Phrase) -> bool:
         return phrase in self._attributes

@@ -9,9 +9,11 @@ import polars as pl
 
 from fkg.domain.errors import FkgError, UnknownNameError
 from fkg.domain.hashtags import normal_hashtag
-from fkg.domain.places import country_code, plain_name
-from fkg.domain.taxonomy import Taxonomy
+from fkg.domain.places import SEASONS, country_code, plain_name
+from fkg.domain.taxonomy import Label, Taxonomy, resolve
 from fkg.knowledge.snapshot import Looks, Snapshot
+
+SEASON_NAMES = {name: Label(phrase=name, synonyms=("fall",) if name == "autumn" else ()) for name in SEASONS}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,7 @@ class Slice:
             occasion=None if self.occasion is None else taxonomy.occasion(self.occasion),
             gender=None if self.gender is None else taxonomy.gender(self.gender),
             age_group=None if self.age_group is None else taxonomy.age_group(self.age_group),
+            season=None if self.season is None else resolve("season", self.season, SEASON_NAMES),
             country=None if self.country is None else _country(self.country),
         )
 
@@ -67,7 +70,7 @@ class Slice:
         if self.hashtag is None:
             return np.flatnonzero(passes).astype(np.int32)
         tagged = snapshot.hashtags.filter(hashtags=normal_hashtag(self.hashtag))["look"].to_numpy()
-        return tagged[passes[tagged]]
+        return tagged.compress(passes[tagged])
 
 
 def _country(name: str) -> str:

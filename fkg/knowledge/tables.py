@@ -14,10 +14,16 @@ from fkg.graph.knowledge import Page
 
 POST = pl.Schema(
     {
-        **dict.fromkeys(["node", "occasion", "source"], pl.String),
+        "node": pl.String,
+        "occasion": pl.String,
+        "source": pl.String,
         "seconds": pl.Int64,
-        **dict.fromkeys(["season", "country", "city", "url"], pl.String),
-        **dict.fromkeys(["hashtags", "look"], pl.List(pl.String)),
+        "season": pl.String,
+        "country": pl.String,
+        "city": pl.String,
+        "url": pl.String,
+        "hashtags": pl.List(pl.String),
+        "look": pl.List(pl.String),
     }
 )
 LOOK_PARTS = ["gender", "age_group", "visible", "garments", "picture"]

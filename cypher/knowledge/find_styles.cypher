@@ -1,3 +1,0 @@
-MATCH (style:Style)
-WHERE style.key IN $keys
-RETURN style.key AS key

@@ -1,0 +1,1 @@
+RETURN EXISTS { (:Style {key: $key}) } AS found

@@ -1,0 +1,140 @@
+"""The queries for what is worn where, and with what."""
+
+import asyncio
+from typing import Annotated
+
+import strawberry
+from strawberry import ID, argument, field
+
+from fkg.api import inputs
+from fkg.api.context import Info
+from fkg.api.inputs import Among, AtOccasion, By, First, MinCount, OfCategory, Rank, RankBy
+from fkg.api.styles import AttributeMatch, Match, Occasion, Style, Worn, WornOutfit
+from fkg.domain import styles
+from fkg.graph.knowledge import has_style
+from fkg.knowledge import questions
+
+GivenStyle = Annotated[inputs.StyleInput, argument(description="A look wears it if a garment has at least all this.")]
+
+
+@strawberry.type
+class CountingQuery:
+    @field(description="A stored style, to walk its edges. Null if it has none.", graphql_type=Style | None)
+    async def style(
+        self, info: Info, key: Annotated[ID, argument(description="Such as `dress|color=red`.")]
+    ) -> styles.Style | None:
+        style = styles.Style.resolved(*styles.Style.from_key(key), info.context.taxonomy)
+        return style if await asyncio.to_thread(has_style, info.context.graph, style.key) else None
+
+    @field(description="An occasion, to walk its stored edges.")
+    def occasion(
+        self, info: Info, name: Annotated[str, argument(description="Such as `conference`.")]
+    ) -> Occasion | None:
+        return Occasion(name=info.context.taxonomy.occasion(name))
+
+    @field(description="What people wear at an occasion.", graphql_type=list[Worn])
+    async def what_to_wear(
+        self,
+        info: Info,
+        occasion: Annotated[str, argument(description="Such as `conference`.")],
+        among: Among = None,
+        category: OfCategory = None,
+        by: By = (),
+        rank: RankBy = Rank.POPULAR,
+        min_count: MinCount = 2,
+        first: First = 10,
+    ) -> list[questions.Worn]:
+        taxonomy = info.context.taxonomy
+        return await info.context.count(
+            questions.what_to_wear,
+            inputs.slice_of(among, occasion, taxonomy),
+            inputs.kind_of(category, taxonomy),
+            questions.view_of(by, taxonomy),
+            inputs.ranking_of(rank, min_count, first),
+        )
+
+    @field(description="The occasions at which a style is worn.", graphql_type=list[Worn])
+    async def where_to_wear(
+        self,
+        info: Info,
+        style: GivenStyle,
+        among: Among = None,
+        rank: RankBy = Rank.POPULAR,
+        min_count: MinCount = 2,
+        first: First = 10,
+    ) -> list[questions.Worn]:
+        taxonomy = info.context.taxonomy
+        return await info.context.count(
+            questions.where_to_wear,
+            style.resolved(taxonomy),
+            inputs.slice_of(among, None, taxonomy),
+            inputs.ranking_of(rank, min_count, first),
+        )
+
+    @field(description="Whole outfits, at an occasion or anywhere.", graphql_type=list[WornOutfit])
+    async def outfits(
+        self,
+        info: Info,
+        occasion: AtOccasion = None,
+        among: Among = None,
+        by: By = (),
+        rank: RankBy = Rank.POPULAR,
+        min_count: MinCount = 2,
+        first: First = 10,
+    ) -> list[questions.WornOutfit]:
+        taxonomy = info.context.taxonomy
+        return await info.context.count(
+            questions.outfits,
+            inputs.slice_of(among, occasion, taxonomy),
+            questions.view_of(by, taxonomy),
+            inputs.ranking_of(rank, min_count, first),
+        )
+
+    @field(description="What is worn together with a style.", graphql_type=list[Match])
+    async def matches(
+        self,
+        info: Info,
+        style: GivenStyle,
+        occasion: AtOccasion = None,
+        among: Among = None,
+        category: OfCategory = None,
+        by: By = (),
+        rank: RankBy = Rank.POPULAR,
+        min_count: MinCount = 2,
+        first: First = 10,
+    ) -> list[questions.Match]:
+        taxonomy = info.context.taxonomy
+        return await info.context.count(
+            questions.matches,
+            style.resolved(taxonomy),
+            inputs.slice_of(among, occasion, taxonomy),
+            inputs.kind_of(category, taxonomy),
+            questions.view_of(by, taxonomy),
+            inputs.ranking_of(rank, min_count, first),
+        )
+
+    @field(
+        description="The attributes worn on the other half of the body, given one on this half.",
+        graphql_type=list[AttributeMatch],
+    )
+    async def attribute_matches(
+        self,
+        info: Info,
+        attribute: Annotated[inputs.AttributeInput, argument(description="The given attribute.")],
+        on: Annotated[inputs.Half, argument(description="The half that has it.")] = inputs.Half.UPPER,
+        dimension: Annotated[str | None, argument(description="List only this dimension's values.")] = None,
+        occasion: AtOccasion = None,
+        among: Among = None,
+        rank: RankBy = Rank.POPULAR,
+        min_count: MinCount = 2,
+        first: First = 10,
+    ) -> list[questions.AttributeMatch]:
+        taxonomy = info.context.taxonomy
+        return await info.context.count(
+            questions.attribute_matches,
+            questions.Attribute(*styles.resolve_attribute(attribute.dimension, attribute.value, taxonomy)),
+            on.value,
+            None if dimension is None else taxonomy.dimension(dimension),
+            inputs.slice_of(among, occasion, taxonomy),
+            inputs.ranking_of(rank, min_count, first),
+        )

@@ -1,0 +1,100 @@
+"""The queries for the looks behind an answer, and for how much is known about them."""
+
+import datetime
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import strawberry
+from strawberry import ID, Parent, argument, field
+
+from fkg.api import inputs, limits
+from fkg.api.context import Info
+from fkg.api.inputs import Among, AtOccasion, First
+from fkg.api.styles import Style
+from fkg.knowledge import coverage, evidence
+
+
+@strawberry.type(description="One person in one post.")
+class Look:
+    id: ID = field(description="Opaque.")
+    occasion: str | None = field(description="Its post's, if that is known.")
+    styles: list[Style] = field(description="Its garments, each with all of its attributes.")
+
+    @field(
+        description="A crop in which all but the clothes is blurred. Null unless the look is known to be no child's."
+    )
+    @staticmethod
+    def image_url(look: Parent[evidence.Look], info: Info) -> str | None:
+        return f"{info.context.address}pictures/{look.id}.jpg" if look.picture else None
+
+    @field(description="Null unless the server was started with --links and the look is known to be no child's.")
+    @staticmethod
+    def post_url(look: Parent[evidence.Look], info: Info) -> str | None:
+        return look.url if info.context.links else None
+
+
+@strawberry.type(description="A page of looks. Those with a picture come first.")
+class LookPage:
+    total_count: int = field(description="The looks on all pages.")
+    nodes: list[Look] = field(description="The looks on this page.")
+    end_cursor: str | None = field(description="The `after` of the next page. Null on the last.")
+
+
+@strawberry.type(description="A value of a filter.")
+class Count:
+    name: str = field(description="As the filter takes it.")
+    looks: int = field(description="The looks that have it.")
+
+
+def _commonest(column: str) -> Any:
+    def resolve(covered: Parent[coverage.Coverage], first: First = 100) -> list[coverage.Count]:
+        return covered.commonest(column, limits.within("first", first))
+
+    return field(resolver=resolve, description="Those with the most looks first.", graphql_type=list[Count])
+
+
+@strawberry.type(description="How much is known about the looks of a slice.")
+class Coverage:
+    looks: int = field(description="The looks in the slice.")
+    posts: int = field(description="The posts that they come from.")
+    place: float = field(description="The share of them with a known country or city.")
+    country: float = field(description="The share with a known country.")
+    city: float = field(description="The share with a known city.")
+    date: float = field(description="The share with a known date.")
+    season: float = field(description="The share with a known season, which takes a date and a place.")
+    gender: float = field(description="The share with a known gender.")
+    age_group: float = field(description="The share with a known age group.")
+    occasion: float = field(description="The share with a known occasion.")
+    since: datetime.date | None = field(description="The day of the earliest.")
+    until: datetime.date | None = field(description="The day of the latest.")
+    occasions = _commonest("occasion")
+    countries = _commonest("country")
+    cities = _commonest("city")
+
+
+@strawberry.type
+class EvidenceQuery:
+    @field(description="The looks behind any answer.", graphql_type=LookPage)
+    async def looks(
+        self,
+        info: Info,
+        wearing: Annotated[Sequence[inputs.StyleInput], argument(description="A look wears all of these.")] = (),
+        occasion: AtOccasion = None,
+        among: Among = None,
+        first: First = 10,
+        after: Annotated[str | None, argument(description="The `endCursor` of the page before.")] = None,
+    ) -> evidence.LookPage:
+        taxonomy = info.context.taxonomy
+        page = await info.context.count(
+            evidence.find_looks,
+            inputs.garments_of("wearing", wearing, taxonomy),
+            inputs.slice_of(among, occasion, taxonomy),
+            limits.within("first", first),
+            after,
+        )
+        info.context.spend(len(page.nodes))
+        return page
+
+    @field(description="What share of the looks has a known place, date, gender and occasion.", graphql_type=Coverage)
+    async def coverage(self, info: Info, occasion: AtOccasion = None, among: Among = None) -> coverage.Coverage:
+        return await info.context.count(coverage.Coverage, inputs.slice_of(among, occasion, info.context.taxonomy))

@@ -1,0 +1,148 @@
+"""The schema's enums, inputs and shared arguments, and the questions that they stand for."""
+
+from collections.abc import Sequence
+from datetime import date
+from enum import Enum
+from typing import Annotated
+
+import strawberry
+from strawberry import argument, field
+
+from fkg.api import limits
+from fkg.domain.errors import FkgError
+from fkg.domain.styles import Style, resolve_kind
+from fkg.domain.taxonomy import Taxonomy
+from fkg.knowledge import completion, slices
+from fkg.knowledge.questions import Ranking
+
+
+@strawberry.enum(description="Gender as it appears in a photo.")
+class Gender(Enum):
+    FEMALE = "female"
+    MALE = "male"
+
+
+@strawberry.enum(description="Age as it appears in a photo.")
+class AgeGroup(Enum):
+    CHILD = "child"
+    YOUNG = "young"
+    ADULT = "adult"
+    SENIOR = "senior"
+
+
+@strawberry.enum(description="Meteorological seasons, which flip south of the equator.")
+class Season(Enum):
+    SPRING = "spring"
+    SUMMER = "summer"
+    AUTUMN = "autumn"
+    WINTER = "winter"
+
+
+@strawberry.enum(description="The upper half is the groups top and outer, the lower half the group bottom.")
+class Half(Enum):
+    UPPER = "upper"
+    LOWER = "lower"
+
+
+@strawberry.enum(description="POPULAR ranks by `weight`, DISTINCTIVE by `distinctiveness`. Ties go by key.")
+class Rank(Enum):
+    POPULAR = "weight"
+    DISTINCTIVE = "distinctiveness"
+
+
+@strawberry.enum(description="The length of a trend's calendar periods.")
+class Step(Enum):
+    MONTH = 1
+    QUARTER = 3
+    YEAR = 12
+
+
+@strawberry.input(description="Filters on looks. A look with no value for a filter fails it.")
+class Slice:
+    gender: Gender | None = field(default=None, description="Of the wearer.")
+    age_group: AgeGroup | None = field(default=None, description="Of the wearer.")
+    country: str | None = field(default=None, description="ISO 3166-1 alpha-2, or the English name.")
+    city: str | None = field(default=None, description="As `coverage` lists it, whatever the case and accents.")
+    season: Season | None = field(default=None, description="Known only for a post with a date and a place.")
+    months: list[int] | None = field(default=None, description="Calendar months, 1 to 12.")
+    hashtag: str | None = field(default=None, description="With or without its #, in any case.")
+    stated_occasion: bool | None = field(
+        default=None,
+        description="Leave out posts whose occasion was guessed from the picture alone, where the clothes may have "
+        "swayed the guess.",
+    )
+    since: date | None = field(default=None, description="The first day, in UTC. Both ends are included.")
+    until: date | None = field(default=None, description="The last day, in UTC.")
+
+
+@strawberry.input(description="One side of a comparison.")
+class Side:
+    occasion: str | None = field(default=None, description="The side's occasion, if it has one.")
+    among: Slice | None = field(default=None, description="The side's other filters.")
+
+
+@strawberry.input(description="A value of a dimension.")
+class AttributeInput:
+    dimension: str = field(description="Such as `color`.")
+    value: str = field(description="Such as `red`.")
+
+
+@strawberry.input(description="A category with some attributes.")
+class StyleInput:
+    category: str = field(description="A category, a group's name, or `clothing`.")
+    attributes: list[AttributeInput] = field(default_factory=list, description="At most one for each dimension.")
+
+    def pairs(self) -> list[tuple[str, str]]:
+        return [(each.dimension, each.value) for each in limits.at_most("attributes", self.attributes, 100)]
+
+    def resolved(self, taxonomy: Taxonomy) -> Style:
+        return Style.resolved(self.category, self.pairs(), taxonomy)
+
+
+@strawberry.input(description="A product: a style with any number of attributes, or words such as a title.")
+class Item:
+    id: strawberry.ID = field(description="The caller's own. It comes back as `itemId`.")
+    style: StyleInput | None = field(default=None, description="Used in place of `text` if both are given.")
+    text: str | None = field(default=None, description='English words, such as "olive chinos".')
+
+    def plain(self) -> completion.Item:
+        if self.style:
+            return completion.Item(self.id, self.style.category, self.style.pairs())
+        return completion.Item(self.id, text=self.text)
+
+
+Among = Annotated[Slice | None, argument(description="Count only the looks that pass these filters.")]
+AtOccasion = Annotated[str | None, argument(description="Count only the looks at this occasion.")]
+OfCategory = Annotated[
+    str | None, argument(description="List only this category, or the categories of this group or of `clothing`.")
+]
+By = Annotated[
+    Sequence[str],
+    argument(description='Up to three dimensions. Results have a value for each: "red dress" for ["color"].'),
+]
+RankBy = Annotated[Rank, argument(description="The order of the results.")]
+MinCount = Annotated[int, argument(description="Leave out what was seen in fewer posts than this.")]
+First = Annotated[int, argument(description=f"The most results to give, up to {limits.LIST_SIZE:,}.")]
+OfGender = Annotated[Gender | None, argument(description="Use the edges counted on this gender, not on everyone.")]
+
+
+def slice_of(among: Slice | None, occasion: str | None, taxonomy: Taxonomy) -> slices.Slice:
+    given = vars(among) if among else {}
+    filters = {name: value.value if isinstance(value, Enum) else value for name, value in given.items()}
+    if among and among.months is not None:
+        filters["months"] = tuple(sorted({*among.months}))
+    return slices.Slice(occasion=occasion, **filters).resolved(taxonomy)
+
+
+def kind_of(category: str | None, taxonomy: Taxonomy) -> str | None:
+    return None if category is None else resolve_kind(category, taxonomy)
+
+
+def ranking_of(rank: Rank, min_count: int, first: int) -> Ranking:
+    if min_count < 0:
+        raise FkgError(f"`minCount` must be 0 or more, not {min_count}.")
+    return Ranking(rank.value, min_count, limits.within("first", first))
+
+
+def garments_of(name: str, styles: Sequence[StyleInput], taxonomy: Taxonomy) -> list[Style]:
+    return [style.resolved(taxonomy) for style in limits.at_most(name, styles, limits.GARMENTS)]

@@ -1,0 +1,60 @@
+"""Keeps a server's snapshot in step with the graph."""
+
+import asyncio
+import gc
+import logging
+import time
+
+from fkg.domain.errors import FkgError
+from fkg.domain.taxonomy import Taxonomy
+from fkg.graph.connection import Graph
+from fkg.graph.knowledge import read_aggregation
+from fkg.knowledge.cache import current_snapshot
+from fkg.knowledge.effects import facets_of
+from fkg.knowledge.snapshot import Snapshot
+
+# How long a question waits for a new snapshot before the old one answers it.
+PATIENCE_SECONDS = 5
+WATCH_SECONDS = 2
+
+log = logging.getLogger(__name__)
+
+
+class LiveSnapshot:
+    def __init__(self, graph: Graph, taxonomy: Taxonomy) -> None:
+        self.graph = graph
+        self.taxonomy = taxonomy
+        self.fault: str | None = None
+        self.snapshot = self._load()
+        self._refresh: asyncio.Task[None] | None = None
+        self._deadline = 0.0
+
+    async def current(self) -> Snapshot:
+        """The snapshot of the latest aggregation. While Neo4j is away, the last one that was loaded."""
+        if not self._refresh or self._refresh.done():
+            self._refresh = asyncio.create_task(asyncio.to_thread(self._catch_up))
+            self._deadline = time.monotonic() + (0.1 if self.fault else PATIENCE_SECONDS)
+        await asyncio.wait([self._refresh], timeout=max(self._deadline - time.monotonic(), 0))
+        return self.snapshot
+
+    async def watch(self) -> None:
+        """Loads a new snapshot before anyone has to wait for it."""
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            await self.current()
+
+    def _catch_up(self) -> None:
+        try:
+            if read_aggregation(self.graph) != self.snapshot.version:
+                self.snapshot = self._load()
+                gc.collect()  # The old snapshot and what was derived from it refer to each other.
+            self.fault = None
+        except FkgError as error:
+            if not self.fault:
+                log.warning("Answering from the knowledge last loaded. %s", error)
+            self.fault = str(error)
+
+    def _load(self) -> Snapshot:
+        snapshot = current_snapshot(self.graph, self.taxonomy)
+        facets_of(snapshot)  # The slowest thing to derive, so no question should be the first to need it.
+        return snapshot

@@ -1,0 +1,97 @@
+"""The queries that complete and score outfits."""
+
+from typing import Annotated
+
+import strawberry
+from strawberry import ID, argument, field
+
+from fkg.api import inputs, limits
+from fkg.api.context import Info
+from fkg.api.inputs import Among, By, First, OfCategory, StyleInput
+from fkg.api.styles import Style, Support
+from fkg.knowledge import completion, scoring
+from fkg.knowledge.questions import view_of
+
+ForOccasion = Annotated[str | None, argument(description="The occasion that the outfit is for.")]
+
+
+@strawberry.type(description="A counted fact that moved a score, in words.")
+class Reason:
+    text: str = field(description='Such as "pants with blazer: 62% of looks, 1.8 times the usual share".')
+    effect: float = field(description="What it added to the score: less than 0 if it spoke against the outfit.")
+    support: Support = field(description="The fact's numbers, in the slice that it was taken from.")
+
+
+@strawberry.type(description="How well garments suit an occasion and each other.")
+class OutfitScore:
+    score: float = field(description="0 for neutral or unknown, and comparable across outfit sizes.")
+    backed_off: bool = field(description="Whether a broader slice or style was used.")
+    reasons: list[Reason] = field(description="Up to three, the strongest first.")
+
+
+@strawberry.type(description="A garment to add.")
+class Suggestion:
+    style: Style = field(description="For an item, the style that it was understood as.")
+    item_id: ID | None = field(description="Null unless `items` were given.")
+    fit: OutfitScore = field(description="Its fit to the occasion and to what is worn, and a little for popularity.")
+
+
+@strawberry.type(description="An item that was not ranked.")
+class Unresolved:
+    item_id: ID = field(description="The item's `id`.")
+    message: str = field(description="Why.")
+
+
+@strawberry.type(description="What to add to a partial outfit.")
+class Completion:
+    suggestions: list[Suggestion] = field(description="The best first.")
+    unresolved: list[Unresolved] = field(description="The items that were not understood. The rest are still ranked.")
+    excluded: list[Unresolved] = field(description="The items that cannot be added, such as a skirt to a dress.")
+
+
+@strawberry.type
+class RecommendingQuery:
+    @field(
+        description="What to add to a partial outfit. With `items`, ranks the caller's own catalogue or wardrobe.",
+        graphql_type=Completion,
+    )
+    async def complete_outfit(
+        self,
+        info: Info,
+        wearing: Annotated[list[StyleInput], argument(description="The garments so far, if any.")],
+        occasion: ForOccasion = None,
+        among: Among = None,
+        category: OfCategory = None,
+        items: Annotated[list[inputs.Item] | None, argument(description="The candidates to rank.")] = None,
+        by: By = (),
+        first: First = 10,
+    ) -> completion.Completion:
+        taxonomy = info.context.taxonomy
+        found = await info.context.count(
+            completion.complete_outfit,
+            inputs.garments_of("wearing", wearing, taxonomy),
+            inputs.slice_of(among, occasion, taxonomy),
+            inputs.kind_of(category, taxonomy),
+            None if items is None else [item.plain() for item in limits.at_most("items", items)],
+            view_of(by, taxonomy),
+            limits.within("first", first),
+        )
+        info.context.spend(len(found.suggestions))
+        return found
+
+    @field(
+        description="Scores a recommender's candidates in one call, in the order given.", graphql_type=list[OutfitScore]
+    )
+    async def score_outfits(
+        self,
+        info: Info,
+        outfits: Annotated[list[list[StyleInput]], argument(description="Each is a list of garments.")],
+        occasion: ForOccasion = None,
+        among: Among = None,
+    ) -> list[scoring.OutfitScore]:
+        taxonomy = info.context.taxonomy
+        return await info.context.count(
+            scoring.score_outfits,
+            [inputs.garments_of("an outfit", outfit, taxonomy) for outfit in limits.at_most("outfits", outfits)],
+            inputs.slice_of(among, occasion, taxonomy),
+        )

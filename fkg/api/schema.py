@@ -1,0 +1,55 @@
+"""The GraphQL schema. `python -m fkg.api.schema > schema.graphql` exports it."""
+
+from typing import Any
+
+import strawberry
+from graphql import GraphQLError, GraphQLInputObjectType, GraphQLObjectType, Undefined
+from strawberry.extensions import MaskErrors
+from strawberry.types import ExecutionContext
+
+from fkg.api import limits
+from fkg.api.about import AboutQuery
+from fkg.api.analysis import AnalysisQuery
+from fkg.api.counting import CountingQuery
+from fkg.api.evidence import EvidenceQuery
+from fkg.api.recommending import RecommendingQuery
+from fkg.domain.errors import FkgError
+from fkg.graph.connection import DatabaseError
+
+
+@strawberry.type(description="Who wears what, and where. An unknown name is an error that suggests the nearest.")
+class Query(AboutQuery, EvidenceQuery, AnalysisQuery, RecommendingQuery, CountingQuery):
+    pass
+
+
+def _is_the_servers(error: GraphQLError) -> bool:
+    """Whether a fault lies with the server, whose addresses and insides are not for its callers to read."""
+    cause = error.original_error
+    return bool(error.path) and (isinstance(cause, DatabaseError) or not isinstance(cause, FkgError | GraphQLError))
+
+
+class Schema(strawberry.Schema):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        # Strawberry declares a default of None as `= null`, which says nothing and clutters generated clients.
+        inputs = [kind.fields for kind in self._schema.type_map.values() if isinstance(kind, GraphQLInputObjectType)]
+        objects = [kind.fields for kind in self._schema.type_map.values() if isinstance(kind, GraphQLObjectType)]
+        for values in [*inputs, *(field.args for fields in objects for field in fields.values())]:
+            for value in values.values():
+                if value.default_value is None:
+                    value.default_value = Undefined
+
+    def process_errors(self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None) -> None:
+        super().process_errors([*filter(_is_the_servers, errors)], execution_context)
+
+
+schema = Schema(
+    Query,
+    extensions=[
+        *limits.EXTENSIONS,
+        lambda: MaskErrors(_is_the_servers, "The server could not answer. /health says whether it reaches Neo4j."),
+    ],
+)
+
+if __name__ == "__main__":
+    print(schema)

@@ -1,0 +1,99 @@
+"""The web application: GraphQL, its console, the pictures of looks, and a health check."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from json import JSONDecodeError
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+from strawberry.asgi import GraphQL
+
+from fkg.api import limits
+from fkg.api.access import LOCAL_NAMES, RequireToken
+from fkg.api.context import Context
+from fkg.api.live import LiveSnapshot
+from fkg.api.schema import schema
+from fkg.knowledge.evidence import find_picture
+
+STATIC = Path(__file__).with_name("static")
+# The browser itself then refuses to load anything from another host.
+OWN_HOST_ONLY = "default-src 'self' data:; script-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+
+
+class Api(GraphQL[Context, None]):
+    def __init__(self, live: LiveSnapshot, links: bool) -> None:
+        super().__init__(schema, graphql_ide=None)
+        self._live = live
+        self._links = links
+
+    async def get_context(self, request: Any, response: Any) -> Context:
+        return Context(self._live, str(request.base_url), self._links)
+
+    def decode_json(self, data: str | bytes) -> object:
+        try:
+            return msgspec.json.decode(data, type=dict)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise JSONDecodeError(str(error), "", 0) from error  # Strawberry answers this one with a 400.
+
+    def encode_json(self, data: object) -> bytes:
+        return msgspec.json.encode(data)
+
+
+class WithConsole:
+    """Gives a browser the console, which holds no data and so needs no token."""
+
+    def __init__(self, api: ASGIApp) -> None:
+        self._api = api
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
+        browsing = "text/html" in request.headers.get("accept", "") or "query" not in request.query_params
+        app = _page("console.html") if request.method in ("GET", "HEAD") and browsing else self._api
+        await app(scope, receive, send)
+
+
+def create_app(
+    live: LiveSnapshot, *, token: str | None = None, links: bool = False, hosts: Sequence[str] = LOCAL_NAMES
+) -> Starlette:
+    def guarded(app: ASGIApp) -> ASGIApp:
+        return RequireToken(app, token) if token else app
+
+    async def health(_: Request) -> Response:
+        await live.current()
+        return JSONResponse({"status": "degraded"}, 503) if live.fault else JSONResponse({"status": "ok"})
+
+    async def picture(request: Request) -> Response:
+        path = await asyncio.to_thread(find_picture, await live.current(), request.path_params["look"])
+        if not path:
+            return PlainTextResponse("There is no such picture.", 404)
+        return FileResponse(path, media_type="image/jpeg", headers={"Cache-Control": "private, no-cache"})
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        watching = asyncio.create_task(live.watch())
+        yield
+        watching.cancel()
+
+    routes = [
+        Route("/graphql", WithConsole(guarded(Api(live, links)))),
+        Route("/pictures/{look}.jpg", picture, middleware=[Middleware(guarded)]),
+        Route("/health", health),
+        Route("/", RedirectResponse("graphql")),
+        Mount("/static", StaticFiles(directory=STATIC)),
+    ]
+    middleware = [Middleware(TrustedHostMiddleware, allowed_hosts=hosts)]
+    return Starlette(routes=routes, middleware=middleware, lifespan=lifespan, max_body_size=limits.BODY_BYTES)
+
+
+def _page(name: str) -> Response:
+    return FileResponse(STATIC / name, headers={"Content-Security-Policy": OWN_HOST_ONLY})

@@ -1,0 +1,117 @@
+"""The schema's types for styles and their counted facts. Resolvers return knowledge's own objects for them."""
+
+from typing import Annotated
+
+import strawberry
+from strawberry import ID, Parent, argument, field
+
+from fkg.api import limits
+from fkg.api.context import Info
+from fkg.api.inputs import First, Gender, OfGender
+from fkg.domain import styles
+from fkg.graph.knowledge import Step
+from fkg.knowledge import edges, questions
+from fkg.knowledge.digest import ANY_GENDER
+
+
+@strawberry.type(description="How often something was seen in some looks, S, beside wider ones, W.")
+class Support:
+    count: int = field(description="The looks in S that have it.")
+    posts: int = field(description="The distinct posts that those looks come from.")
+    total: int = field(description="The looks in S on which it could have been seen.")
+    share: float = field(description="count / total.")
+    lift: float = field(description="The share over the share in W.")
+    weight: float = field(description="The lower end of the share's 95% Wilson interval, a post being one sighting.")
+    distinctiveness: float = field(description="(count + 10) / (total × the share in W + 10): a lift without flukes.")
+
+
+@strawberry.type(description="A value of a dimension.")
+class Attribute:
+    dimension: str = field(description="Such as `color`.")
+    value: str = field(description="Such as `red`.")
+
+
+@strawberry.type(description="A category with some attributes.")
+class Style:
+    key: ID = field(description="Such as `dress|color=red|sleeve_length=sleeveless`.")
+    category: str = field(description="Such as `dress`.")
+    level: int = field(description="The number of attributes.")
+
+    @field(description='Such as "red sleeveless dress".')
+    @staticmethod
+    def name(style: Parent[styles.Style], info: Info) -> str:
+        return style.name(info.context.taxonomy)
+
+    @field(description="In alphabetical order of dimension.", graphql_type=list[Attribute])
+    @staticmethod
+    def attributes(style: Parent[styles.Style]) -> list[questions.Attribute]:
+        return [questions.Attribute(*pair) for pair in style.attributes]
+
+    @field(description="The stored WEARS_AT edges, heaviest first.", graphql_type=list["Worn"])
+    @staticmethod
+    async def wears_at(
+        style: Parent[styles.Style], info: Info, gender: OfGender = None, first: First = 10
+    ) -> list[questions.Worn]:
+        return await info.context.walk(edges.occasions_of_styles, _step(style.key, gender, first))
+
+    @field(description="The stored MATCHES edges, heaviest first.", graphql_type=list["Match"])
+    @staticmethod
+    async def matches(
+        style: Parent[styles.Style], info: Info, gender: OfGender = None, first: First = 10
+    ) -> list[questions.Match]:
+        return await info.context.walk(edges.matches_of_styles, _step(style.key, gender, first))
+
+
+@strawberry.type(description="A style at an occasion.")
+class Worn:
+    style: Style = field(description="What is worn.")
+    occasion: str = field(description="Where it is worn.")
+    support: Support = field(description="S is the slice, and W the slice without its occasion filter.")
+
+
+@strawberry.type(description="A style that is worn with a given one.")
+class Match:
+    style: Style = field(description="Of another category than the given one.")
+    support: Support = field(description="S is the slice's looks that wear the given style, and W the slice.")
+
+
+@strawberry.type(description="An attribute on one half of the body, given one on the other.")
+class AttributeMatch:
+    attribute: Attribute = field(description="On the other half than the given one.")
+    support: Support = field(description="S is the slice's looks with the given attribute, and W the slice.")
+
+
+@strawberry.type(description="All of a look's top, outer, bottom and full garments.")
+class WornOutfit:
+    styles: list[Style] = field(description="In the order of their keys.")
+    support: Support = field(description="S is the slice, and W the slice without its occasion filter.")
+
+    @field(description="The keys of the styles, joined by `+`.")
+    @staticmethod
+    def key(outfit: Parent[questions.WornOutfit]) -> ID:
+        return ID("+".join(style.key for style in outfit.styles))
+
+    @field(description='Such as "shirt + blazer + pants".')
+    @staticmethod
+    def name(outfit: Parent[questions.WornOutfit], info: Info) -> str:
+        return styles.outfit_name(outfit.styles, info.context.taxonomy)
+
+
+@strawberry.type(description="One of the taxonomy's occasions.")
+class Occasion:
+    name: str = field(description="Such as `conference`.")
+
+    @field(description="The stored WEARS_AT edges of styles, heaviest first.", graphql_type=list[Worn])
+    async def styles(
+        self,
+        info: Info,
+        gender: OfGender = None,
+        level: Annotated[int, argument(description="The styles' number of attributes, 0 to 3.")] = 0,
+        first: First = 10,
+    ) -> list[questions.Worn]:
+        level = limits.within("level", level, most=questions.DEEPEST_LEVEL)
+        return await info.context.walk(edges.styles_of_occasions, _step(self.name, gender, first, level))
+
+
+def _step(start: str, gender: Gender | None, first: int, level: int = 0) -> Step:
+    return Step(start, gender.value if gender else ANY_GENDER, limits.within("first", first), level)

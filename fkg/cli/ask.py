@@ -1,0 +1,110 @@
+"""`fkg wear` and `fkg match`: the two commonest questions, answered in the terminal."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fkg.cli.terminal import note, print_table
+
+if TYPE_CHECKING:
+    from fkg.knowledge.questions import Match, Worn
+    from fkg.knowledge.snapshot import Snapshot
+
+BAR_WIDTH = 20
+
+Gender = Annotated[str | None, typer.Option(help="female or male.")]
+Age = Annotated[str | None, typer.Option(help="child, young, adult or senior.")]
+Country = Annotated[str | None, typer.Option(help="A two-letter code, or the English name.")]
+City = Annotated[str | None, typer.Option(help="Such as Tokyo.")]
+Season = Annotated[str | None, typer.Option(help="spring, summer, autumn or winter.")]
+Category = Annotated[str | None, typer.Option(help="Only this category or group, such as dress or shoes.")]
+By = Annotated[list[str] | None, typer.Option(help="A dimension, such as color. Up to three times.")]
+Distinctive = Annotated[bool, typer.Option("--distinctive", help="Rank by what stands out, not by what is common.")]
+First = Annotated[int, typer.Option(min=1, max=10_000, help="The number of rows.")]
+
+
+def wear(
+    occasion: Annotated[str, typer.Argument(help="Such as conference.")],
+    gender: Gender = None,
+    age: Age = None,
+    country: Country = None,
+    city: City = None,
+    season: Season = None,
+    category: Category = None,
+    by: By = None,
+    distinctive: Distinctive = False,
+    first: First = 10,
+) -> None:
+    """Show what people wear at an occasion."""
+    filters = {"occasion": occasion, "gender": gender, "age_group": age, "country": country, "city": city}
+    _answer(None, filters | {"season": season}, category, by, distinctive, first)
+
+
+def match(
+    style: Annotated[list[str], typer.Argument(metavar="WORDS...", help='A garment, such as "blue jeans".')],
+    occasion: Annotated[str | None, typer.Option(help="Such as conference.")] = None,
+    gender: Gender = None,
+    age: Age = None,
+    country: Country = None,
+    city: City = None,
+    season: Season = None,
+    category: Category = None,
+    by: By = None,
+    distinctive: Distinctive = False,
+    first: First = 10,
+) -> None:
+    """Show what people wear with a garment."""
+    filters = {"occasion": occasion, "gender": gender, "age_group": age, "country": country, "city": city}
+    _answer(" ".join(style), filters | {"season": season}, category, by, distinctive, first)
+
+
+def _answer(
+    words: str | None,
+    filters: dict[str, str | None],
+    category: str | None,
+    by: list[str] | None,
+    distinctive: bool,
+    first: int,
+) -> None:
+    from fkg.domain.styles import resolve_kind
+    from fkg.domain.taxonomy import load_taxonomy
+    from fkg.graph.connection import connect
+    from fkg.knowledge import questions
+    from fkg.knowledge.cache import current_snapshot
+    from fkg.knowledge.findings import at, coverage_line
+    from fkg.knowledge.items import Wording
+    from fkg.knowledge.slices import Slice
+
+    taxonomy = load_taxonomy()
+    style = None if words is None else Wording(taxonomy).style(words)
+    among = Slice(**filters).resolved(taxonomy)  # type: ignore[arg-type]
+    kind = category and resolve_kind(category, taxonomy)
+    view = questions.view_of((word for words in by or () for word in words.split(",")), taxonomy)
+    ranking = questions.Ranking("distinctiveness" if distinctive else "weight", first=first)
+    with connect() as graph:
+        snapshot = current_snapshot(graph, taxonomy)
+    found: Sequence[Match | Worn]
+    if style:
+        title, found = f"with {style.name(taxonomy)}", questions.matches(snapshot, style, among, kind, view, ranking)
+    else:
+        title, found = at(among.occasion or ""), questions.what_to_wear(snapshot, among, kind, view, ranking)
+    if found:
+        _print(f"Worn {title}", found, snapshot)
+    else:
+        note(f"Nothing was seen {title} in two posts or more of this slice.")
+        note(coverage_line(snapshot))
+
+
+def _print(title: str, found: Sequence["Match | Worn"], snapshot: "Snapshot") -> None:
+    rows = [
+        (
+            each.style.name(snapshot.taxonomy),
+            "█" * round(each.support.share * BAR_WIDTH) or "▏",
+            f"{each.support.share:4.0%}",
+            f"{each.support.count:,} of {each.support.total:,}",
+            f"{each.support.lift:.1f}×",
+        )
+        for each in found
+    ]
+    print_table([title, "", "Share", "Looks", "Lift"], rows)

@@ -1,0 +1,30 @@
+"""`fkg serve`."""
+
+import os
+from typing import Annotated
+
+import typer
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="Any address but this machine's own needs FKG_TOKEN.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    links: Annotated[bool, typer.Option("--links", help="Give each look the address of its post.")] = False,
+) -> None:
+    """Serve the GraphQL API and its console."""
+    import uvicorn
+
+    from fkg.api.access import allowed_hosts, host_of, listen
+    from fkg.api.live import LiveSnapshot
+    from fkg.api.server import create_app
+    from fkg.domain.taxonomy import load_taxonomy
+    from fkg.graph.connection import connect
+
+    token = os.environ.get("FKG_TOKEN", "").strip() or None
+    with listen(host, port, token) as listener, connect() as graph:
+        app = create_app(LiveSnapshot(graph, load_taxonomy()), token=token, links=links, hosts=allowed_hosts(listener))
+        typer.echo(f"GraphQL API and console: http://{host_of(listener)}:{listener.getsockname()[1]}/graphql")
+        if graph.browser_url:
+            typer.echo(f"Neo4j Browser: {graph.browser_url} (`fkg db status` tells how to log in)")
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5)
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,173 @@
+"""How far single counted facts speak for or against a garment, in the narrowest slice that has seen enough.
+
+A fact is about facets: a garment's category, or its category with one attribute, numbered as in `simple_styles`.
+Its effect is the logarithm of its count over what the facts about the bare categories lead one to expect. So the
+effects of a garment's facets add up, as in naive Bayes, without counting its category again for each attribute.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from fkg.domain.styles import Style
+from fkg.knowledge.slices import Slice
+from fkg.knowledge.snapshot import Looks, Numbers, Snapshot, kept
+from fkg.knowledge.subjects import HALVES, OTHER_HALF, Half, attributes_on, simple_styles
+from fkg.knowledge.support import PRIOR, facts_at, ratio
+from fkg.knowledge.tally import Sets, Subject, Tally
+
+# A fact is sparse if it has fewer posts than this, and chance would not give it as many either.
+ENOUGH = 5
+# A gender is given up only if it has fewer looks than this: that men wear no dresses is knowledge, not a gap in it.
+ENOUGH_OF_A_GENDER = 50
+# No one fact counts for more than a factor of 20.
+LARGEST_EFFECT = 3.0
+
+# Takes a slice and rows of `given` and `other` facets, and adds to each row its fact's support and `expected` count.
+Measure = Callable[["Scope", pl.DataFrame], pl.DataFrame]
+
+
+class Facets:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.styles = simple_styles(snapshot)
+        things = np.flatnonzero(self.styles.basis >= 0)
+        self.style = dict(zip(things.tolist(), map(Style.from_key, self.styles.keys(things)), strict=True))
+        self._numbers = {style: thing for thing, style in self.style.items()}
+        # For a facet with an attribute: its number among those of a half, and the values that it could have had.
+        self.attribute = np.full(len(self.styles.basis), -1)
+        self.choices = np.ones(len(self.styles.basis), int)
+        attributes = {name: number for number, name in enumerate(attributes_on(snapshot, "upper").names)}
+        for thing, style in self.style.items():
+            for dimension, value in style.attributes:
+                self.attribute[thing] = attributes[f"{dimension}={value}"]
+                self.choices[thing] = len(snapshot.taxonomy.dimensions[dimension].values)
+        self.on = {
+            half: np.isin(self.styles.category, snapshot.positions(*groups)) & (self.styles.level == 1)
+            for half, groups in HALVES.items()
+        }
+
+    def of(self, style: Style) -> list[int]:
+        facets = [Style(style.category), *(Style(style.category, (attribute,)) for attribute in style.attributes)]
+        return [self._numbers[facet] for facet in facets]
+
+
+@kept(most=1)
+def facets_of(snapshot: Snapshot) -> Facets:
+    return Facets(snapshot)
+
+
+class Scope:
+    """The facts of one slice."""
+
+    def __init__(self, snapshot: Snapshot, among: Slice) -> None:
+        self.among = among
+        self._snapshot = snapshot
+        self._facets = facets_of(snapshot)
+        self._styles = self._facets.styles
+        self._tallies: dict[Subject, Tally] = {}
+
+    @cached_property
+    def looks(self) -> Looks:
+        return self.among.looks(self._snapshot)
+
+    @cached_property
+    def _holds(self) -> Numbers:
+        holds = np.zeros(self._snapshot.size, bool)
+        holds[self.looks] = True
+        return holds
+
+    def tally(self, subject: Subject) -> Tally:
+        if subject not in self._tallies:
+            self._tallies[subject] = Tally(subject, Sets(self._snapshot, [self.looks]))
+        return self._tallies[subject]
+
+    def occasion(self, terms: pl.DataFrame) -> pl.DataFrame:
+        """A facet at the slice's occasion, against the same slice anywhere."""
+        other = terms["other"].to_numpy()
+        facts, bare = self._worn(other), self._worn(self._styles.category[other])
+        return _expecting(terms, facts, np.where(self._styles.level[other], bare["lift"], 1))
+
+    def popularity(self, terms: pl.DataFrame) -> pl.DataFrame:
+        """A category against the average one, and an attribute against the other values of its dimension."""
+        other, categories = terms["other"].to_numpy(), np.arange(len(self._snapshot.categories))
+        shares = self._worn(categories)["share"].to_numpy()
+        even = shares[self._styles.category[other]] / self._facets.choices[other]
+        return _expecting(
+            terms, self._worn(other).with_columns(usual=np.where(self._styles.level[other], even, shares.mean()))
+        )
+
+    def pairing(self, terms: pl.DataFrame) -> pl.DataFrame:
+        """A facet on those who wear a given one, against the whole slice."""
+        given, other = terms["given"].to_numpy(), terms["other"].to_numpy()
+        bare_given, bare_other = self._styles.category[given], self._styles.category[other]
+        starts = np.union1d(given, bare_given)
+        sets = [looks[self._holds[looks]] for looks in map(self._styles.wearers, starts)]
+        tally = Tally(self._styles, Sets(self._snapshot, sets))
+
+        def facts(first: Numbers, second: Numbers) -> pl.DataFrame:
+            return facts_at(tally, self.tally(self._styles), np.searchsorted(starts, first), second)
+
+        bare, left, right = (
+            facts(*pair)["lift"].to_numpy()
+            for pair in [(bare_given, bare_other), (given, bare_other), (bare_given, other)]
+        )
+        attributes = self._styles.level[given] + self._styles.level[other]
+        return _expecting(terms, facts(given, other), np.choose(attributes, [1, bare, ratio(left * right, bare)]))
+
+    def halves(self, terms: pl.DataFrame) -> pl.DataFrame:
+        """Two attributes on the two halves of the body, whatever the garments."""
+        return pl.concat(self._halves(terms.filter(self._facets.on[half][terms["given"]]), half) for half in HALVES)
+
+    def _halves(self, terms: pl.DataFrame, half: Half) -> pl.DataFrame:
+        here, there = attributes_on(self._snapshot, half), attributes_on(self._snapshot, OTHER_HALF[half])
+        starts, rows = np.unique(self._facets.attribute[terms["given"]], return_inverse=True)
+        tally = Tally(there, Sets(self._snapshot, [self.looks[here.having(start)[self.looks]] for start in starts]))
+        return _expecting(terms, facts_at(tally, self.tally(there), rows, self._facets.attribute[terms["other"]]))
+
+    def _worn(self, things: Numbers) -> pl.DataFrame:
+        anywhere = scope_of(self._snapshot, self.among.anywhere)
+        return facts_at(self.tally(self._styles), anywhere.tally(self._styles), np.zeros_like(things), things)
+
+
+@kept(most=16)
+def scope_of(snapshot: Snapshot, among: Slice) -> Scope:
+    return Scope(snapshot, among)
+
+
+def broadening(snapshot: Snapshot, among: Slice, keep_occasion: bool) -> list[Slice]:
+    """A slice, and the ever broader ones to fall back on."""
+    people = Slice(occasion=among.occasion, gender=among.gender, stated_occasion=among.stated_occasion)
+    slices = [among, replace(people, age_group=among.age_group, country=among.country, season=among.season), people]
+    if not keep_occasion:
+        slices.append(people.anywhere)
+    if among.gender and len(scope_of(snapshot, people.anywhere).looks) < ENOUGH_OF_A_GENDER:
+        slices.append(replace(slices[-1], gender=None))
+    return [*dict.fromkeys(slices)]
+
+
+def effects(snapshot: Snapshot, terms: pl.DataFrame, measure: Measure, slices: Iterable[Slice]) -> pl.DataFrame:
+    """Each term's fact in the first slice where it is not `sparse`, or else the last. `step` is that slice's index."""
+    settled = []
+    for step, among in enumerate(slices):
+        facts = measure(scope_of(snapshot, among), terms).with_columns(step=step)
+        settled.append(facts.filter(~pl.col("sparse")))
+        sparse = facts.filter("sparse")
+        terms = sparse["given", "other"]
+        if terms.is_empty():
+            break
+    return pl.concat([*settled, sparse])
+
+
+def _expecting(terms: pl.DataFrame, facts: pl.DataFrame, explained: Numbers | float = 1.0) -> pl.DataFrame:
+    count, posts = facts["count"].to_numpy(), facts["posts"].to_numpy()
+    # People in one photo count as one sighting, on both sides of the ratio.
+    expected = (facts["total"] * facts["usual"]).to_numpy() * explained * np.where(count > 0, ratio(posts, count), 1)
+    return facts.drop("set", "thing", "usual").with_columns(
+        *terms,
+        expected=expected,
+        effect=np.log((posts + PRIOR) / (expected + PRIOR)).clip(-LARGEST_EFFECT, LARGEST_EFFECT),
+        sparse=np.maximum(posts, expected) < ENOUGH,
+    )

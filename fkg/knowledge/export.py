@@ -1,0 +1,78 @@
+"""The knowledge as files for other tools. Like the API, they name no author or post and hold no coordinates."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import networkx as nx
+import polars as pl
+
+from fkg.domain.errors import FkgError
+from fkg.domain.styles import Style
+from fkg.domain.taxonomy import Taxonomy
+from fkg.graph.connection import Graph
+from fkg.graph.knowledge import read_edges
+from fkg.knowledge.cache import current_snapshot
+from fkg.knowledge.snapshot import Snapshot
+
+FILES = ("triplets.csv", "triplets.parquet", "edges.csv", "edges.parquet", "graph.graphml")
+EDGE = pl.Schema(
+    {
+        **dict.fromkeys(["type", "label", "start", "start_name", "end", "end_name", "gender", "half"], pl.String),
+        **dict.fromkeys(["count", "posts", "total"], pl.Int64),
+        **dict.fromkeys(["share", "lift", "weight", "distinctiveness"], pl.Float64),
+    }
+)
+# A spreadsheet runs a cell that starts with one of these.
+FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+
+
+def export_knowledge(graph: Graph, taxonomy: Taxonomy, folder: Path, replace: bool = False) -> list[Path]:
+    paths = [folder / name for name in FILES]
+    if not replace and (taken := next(filter(Path.exists, paths), None)):
+        raise FkgError(f"{taken} exists. Choose another folder, or replace it with --force.")
+    edges = pl.DataFrame(read_edges(graph), EDGE).sort("type", "label", "start", "end", "gender", "half")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, table in {"triplets": triplets(current_snapshot(graph, taxonomy)), "edges": edges}.items():
+        table.write_parquet(folder / f"{name}.parquet")
+        words = pl.col(pl.String, pl.Categorical).cast(pl.String)
+        table.lazy().with_columns(words.str.replace(FORMULA, "'$1")).sink_csv(folder / f"{name}.csv")
+    nx.write_graphml(network(edges, taxonomy), folder / "graph.graphml")
+    return paths
+
+
+def triplets(snapshot: Snapshot) -> pl.DataFrame:
+    """A row for each garment: who wore it, what it is, and at which occasion, where and when."""
+    who, where = ["post", "gender", "age_group"], ["occasion", "guessed", "country", "city", "season", "day"]
+    looks, garments = snapshot.looks[*who, *where][snapshot.wearer], snapshot.garments
+    dimensions = snapshot.taxonomy.dimensions
+    return garments.select(
+        "look",
+        *looks[who],
+        "category",
+        *(_words(name, known.values).gather(garments[name]) for name, known in dimensions.items()),
+        *looks[where],
+    ).with_columns(category=_words("category", snapshot.categories).gather(garments["category"] + 1))
+
+
+def network(edges: pl.DataFrame, taxonomy: Taxonomy) -> "nx.MultiDiGraph[str]":
+    """A node's id is its label and key, as in `Style:dress|color=red`."""
+    graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
+
+    def node(label: str, key: str, name: str) -> str:
+        graph.add_node(f"{label}:{key}", label=label, key=key, name=name)
+        return f"{label}:{key}"
+
+    for edge in edges.iter_rows(named=True):
+        label = edge.pop("label")
+        start = node(label, edge.pop("start"), edge.pop("start_name"))
+        end = node("Occasion" if edge["type"] == "WEARS_AT" else label, edge.pop("end"), edge.pop("end_name"))
+        graph.add_edge(start, end, **{name: value for name, value in edge.items() if value is not None})
+    for key, name in edges.filter(label="Outfit")["start", "start_name"].unique(maintain_order=True).iter_rows():
+        for style in map(Style.from_key, key.split("+")):
+            graph.add_edge(node("Outfit", key, name), node("Style", style.key, style.name(taxonomy)), type="INCLUDES")
+    return graph
+
+
+def _words(column: str, names: Iterable[str]) -> pl.Series:
+    """The names, numbered from 1."""
+    return pl.Series(column, [None, *names], pl.Enum([*names]))

@@ -1,0 +1,40 @@
+from pathlib import Path
+
+from graphql import build_schema, find_breaking_changes, is_input_object_type, is_object_type
+
+from fkg.api.schema import schema
+
+EXPORTED = Path(__file__).parents[2] / "schema.graphql"
+
+
+def members(sdl):
+    """Every field and argument, by its path."""
+    found = {}
+    for name, kind in build_schema(sdl).type_map.items():
+        if (is_object_type(kind) or is_input_object_type(kind)) and not name.startswith("__"):
+            for field_name, field in kind.fields.items():
+                found[name, field_name] = field
+                found |= {(name, field_name, each): value for each, value in getattr(field, "args", {}).items()}
+    return found
+
+
+def signature(member):
+    default = getattr(member.ast_node, "default_value", None)
+    return str(member.type), default and default.to_dict()
+
+
+def test_the_exported_schema_is_current():
+    assert EXPORTED.read_text(encoding="utf-8") == f"{schema}\n", "run: python -m fkg.api.schema > schema.graphql"
+
+
+def test_every_field_and_argument_has_a_description():
+    assert [path for path, member in members(str(schema)).items() if not member.description] == []
+
+
+def test_the_schema_has_all_of_the_core_schema(shared):
+    core = (shared / "schema.graphql").read_text(encoding="utf-8")
+    served = members(str(schema))
+
+    assert find_breaking_changes(build_schema(core), build_schema(str(schema))) == []
+    for path, member in members(core).items():
+        assert signature(served[path]) == signature(member), path

@@ -1,0 +1,233 @@
+"""The numbers, counted one look at a time from their definitions. It shares no code with fkg."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import UTC, date
+from itertools import combinations
+from math import sqrt
+
+GROUPS = {
+    "top": ["t_shirt", "tank_top", "shirt", "blouse", "polo", "sweater", "hoodie"],
+    "outer": ["cardigan", "vest", "blazer", "suit", "jacket", "coat"],
+    "full": ["dress", "jumpsuit", "swimwear"],
+    "bottom": ["jeans", "pants", "leggings", "shorts", "skirt"],
+    "role": ["wedding_dress", "academic_gown", "uniform"],
+    "shoes": ["sneakers", "boots", "heels", "sandals", "flats", "dress_shoes"],
+    "accessory": ["hat", "glasses", "bag", "scarf", "tie", "belt", "tights"],
+}
+GROUPS["clothing"] = GROUPS["top"] + GROUPS["outer"] + GROUPS["full"] + GROUPS["bottom"]
+HALVES = {"upper": GROUPS["top"] + GROUPS["outer"], "lower": GROUPS["bottom"]}
+OPPOSITE = {"upper": "lower", "lower": "upper"}
+SEASONS = ["winter"] * 2 + ["spring"] * 3 + ["summer"] * 3 + ["autumn"] * 3 + ["winter"]
+
+
+def region(category):
+    if category in ("hat", "glasses"):
+        return "head"
+    if category in ("bottom", "belt", "tights", *GROUPS["bottom"]):
+        return "lower"
+    return "feet" if category in ("shoes", *GROUPS["shoes"]) else "upper"
+
+
+def members(category):
+    return GROUPS.get(category, [category])
+
+
+@dataclass
+class Look:
+    post: str
+    traits: dict
+    day: date | None
+    hashtags: list
+    guessed: bool
+    regions: set
+    garments: dict
+
+
+def looks_of(records):
+    looks = []
+    for record in records:
+        post, occasion = record.post, record.occasion
+        day = post.taken_at and post.taken_at.astimezone(UTC).date()
+        season = None
+        if day and post.latitude is not None:
+            season = SEASONS[(day.month - 1 + 6 * (post.latitude < 0)) % 12]
+        for person in record.people:
+            garments = {g.category: {name: a.value for name, a in g.attributes.items()} for g in person.garments}
+            traits = {"gender": person.gender, "ageGroup": person.age_group, "season": season}
+            traits |= {"occasion": occasion and occasion.name, "country": post.country, "city": post.city}
+            guessed = occasion is not None and occasion.source == "picture"
+            regions = {*person.visible, *map(region, garments)}
+            looks.append(
+                Look(post.id, traits, day, re.findall(r"#(\w+)", post.caption or ""), guessed, regions, garments)
+            )
+    return looks
+
+
+def passes(look, name, wanted):
+    match name:
+        case "months":
+            return look.day is not None and look.day.month in wanted
+        case "since":
+            return look.day is not None and look.day.isoformat() >= wanted
+        case "until":
+            return look.day is not None and look.day.isoformat() <= wanted
+        case "hashtag":
+            return wanted in look.hashtags
+        case "statedOccasion":
+            return not (wanted and look.guessed)
+    return (look.traits[name] or "").lower() == wanted.lower()
+
+
+def select(looks, among=None, **filters):
+    filters = {name: wanted for name, wanted in {**(among or {}), **filters}.items() if wanted is not None}
+    return [look for look in looks if all(passes(look, name, wanted) for name, wanted in filters.items())]
+
+
+def key_of(category, attributes):
+    return "|".join([category, *sorted(f"{name}={value}" for name, value in attributes.items())])
+
+
+def parse(key):
+    category, *pairs = key.split("|")
+    return category, dict(pair.split("=") for pair in pairs)
+
+
+def worn(look, category):
+    return [look.garments[member] for member in members(category) if member in look.garments]
+
+
+def wearers(looks, key):
+    category, attributes = parse(key)
+    return [look for look in looks if any(attributes.items() <= told.items() for told in worn(look, category))]
+
+
+def style_total(looks, key):
+    category, attributes = parse(key)
+    shown = sum(region(category) in look.regions for look in looks)
+    wearing = wearers(looks, category)
+    known = sum(any(attributes.keys() <= told.keys() for told in worn(look, category)) for look in wearing)
+    total = shown * known // len(wearing) if wearing else shown
+    return max(total, len(wearers(wearing, key))) if category in GROUPS else total
+
+
+def support(having, total, wider_count, wider_total):
+    count, posts = len(having), len({look.post for look in having})
+    share, usual = count / total if total else 0, wider_count / wider_total if wider_total else 0
+    weight = 0
+    if count:
+        n, z = total * posts / count, 1.96
+        weight = (share + z * z / (2 * n) - z * sqrt(share * (1 - share) / n + z * z / (4 * n * n))) / (1 + z * z / n)
+    lift, distinctiveness = share / usual if usual else 0, (count + 10) / (total * usual + 10)
+    numbers = (count, posts, total, share, lift, weight, distinctiveness)
+    return dict(zip(["count", "posts", "total", "share", "lift", "weight", "distinctiveness"], numbers, strict=True))
+
+
+def style_support(key, looks, wider):
+    return support(wearers(looks, key), style_total(looks, key), len(wearers(wider, key)), style_total(wider, key))
+
+
+def facts(looks, wider, things_of, total_of, min_posts):
+    """The support of each thing that the looks have. `total_of(looks, thing)` is asked once for each kind of thing."""
+    having, wider_counts = defaultdict(list), defaultdict(int)
+    for look in looks:
+        for thing in things_of(look):
+            having[thing].append(look)
+    for look in wider:
+        for thing in things_of(look):
+            wider_counts[thing] += 1
+    totals, found = {}, {}
+    for thing, its_looks in having.items():
+        if len({look.post for look in its_looks}) >= min_posts:
+            kind = re.sub(r"=\w+", "", thing)
+            if kind not in totals:
+                totals[kind] = total_of(looks, thing), total_of(wider, thing)
+            found[thing] = support(its_looks, totals[kind][0], wider_counts[thing], totals[kind][1])
+    return found
+
+
+def styles_by(by, category=None, besides=None):
+    return lambda look: [
+        key_of(name, {dimension: told[dimension] for dimension in by})
+        for name, told in look.garments.items()
+        if {*by} <= told.keys() and (not category or name in members(category)) and name not in members(besides)
+    ]
+
+
+def styles_of_levels(*levels, besides=None):
+    return lambda look: [
+        key_of(name, dict(pairs))
+        for name, told in look.garments.items()
+        for level in levels
+        for pairs in combinations(told.items(), level)
+        if name != besides
+    ]
+
+
+def style_facts(looks, wider, styles, min_posts=2):
+    return facts(looks, wider, styles, style_total, min_posts)
+
+
+def outfit_facts(looks, wider, by=(), min_posts=2):
+    def outfit(look):
+        upper, lower, full = (
+            any(name in look.garments for name in names) for names in [*HALVES.values(), GROUPS["full"]]
+        )
+        if "lower" not in look.regions or not (full or (upper and lower)):
+            return []
+        clothes = {name: told for name, told in look.garments.items() if name in GROUPS["clothing"]}
+        return ["+".join(sorted(key_of(name, {d: told[d] for d in by if d in told}) for name, told in clothes.items()))]
+
+    return facts(looks, wider, outfit, lambda some, _: sum(bool(outfit(look)) for look in some), min_posts)
+
+
+def attributes_on(look, half):
+    return {f"{d}={value}" for name in HALVES[half] for d, value in look.garments.get(name, {}).items()}
+
+
+def attribute_facts(looks, given, half, min_posts=2):
+    def there(look):
+        return attributes_on(look, OPPOSITE[half])
+
+    def total(some, attribute):
+        return sum(any(other.split("=")[0] == attribute.split("=")[0] for other in there(look)) for look in some)
+
+    return facts([look for look in looks if given in attributes_on(look, half)], looks, there, total, min_posts)
+
+
+def trend(looks, key, months):
+    dated, periods = [look for look in looks if look.day], defaultdict(list)
+    for look in dated:
+        periods[date(look.day.year, (look.day.month - 1) // months * months + 1, 1).isoformat()].append(look)
+    points = [(start, style_support(key, periods[start], dated)) for start in sorted(periods)]
+    return [(start, numbers) for start, numbers in points if numbers["total"]]
+
+
+def ranked(found, rank="weight", first=None):
+    return sorted(found.items(), key=lambda fact: (-round(fact[1][rank], 12), fact[0]))[:first]
+
+
+def edges(looks):
+    """The stored digest: the support of each (type, start, end, gender, half)."""
+    stored = {}
+    for gender in ("any", "female", "male"):
+        people = select(looks, gender=None if gender == "any" else gender)
+        for occasion in {look.traits["occasion"] for look in people} - {None}:
+            there = select(people, occasion=occasion)
+            simple = style_facts(there, people, styles_of_levels(0, 1)).items()
+            deeper = ranked(style_facts(there, people, styles_of_levels(2, 3)), first=200)
+            stored |= {("Style", key, occasion, gender, None): numbers for key, numbers in [*simple, *deeper]}
+            outfits = ranked(outfit_facts(there, people), first=200)
+            stored |= {("Outfit", key, occasion, gender, None): numbers for key, numbers in outfits}
+        for start in {key for look in people for key in styles_of_levels(0, 1)(look)}:
+            others = style_facts(wearers(people, start), people, styles_of_levels(0, 1, besides=parse(start)[0]))
+            plain = [(key, numbers) for key, numbers in others.items() if "|" not in start + key]
+            stored |= {
+                ("Style", start, key, gender, None): numbers for key, numbers in plain + ranked(others, first=20)
+            }
+        for half in HALVES:
+            for given in {attribute for look in people for attribute in attributes_on(look, half)}:
+                others = attribute_facts(people, given, half)
+                stored |= {("Attribute", given, key, gender, half): numbers for key, numbers in others.items()}
+    return stored
