@@ -33,12 +33,15 @@ def listen(host: str, port: int, token: str | None) -> socket.socket:
         family, *_, address = min(socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM))
         if not token and not ip_address(address[0]).is_loopback:
             raise FkgError(f"Other machines can reach {host}, so set FKG_TOKEN to a secret that clients must send.")
-        return socket.create_server(address, family=family)
+        listener = socket.create_server(address, family=family)
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(" (")[0].lower()
         raise FkgError(
             f"Cannot listen on {host}, port {port}: {cause}. Choose another with --host or --port."
         ) from error
+    # asyncio sets this only on sockets that it made. Without it, each answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
 
 
 def host_of(listener: socket.socket) -> str:
