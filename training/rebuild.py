@@ -1,0 +1,53 @@
+"""Rebuilds the shipped weights: `python -m training.rebuild DATA`, where DATA holds `street` and `attributes`."""
+
+from pathlib import Path
+
+import torch
+import typer
+
+from fkg.cli.terminal import progress_bar
+from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
+from fkg.learning.calibration import calibrate
+from fkg.learning.context_training import prepare_new_model, train_context
+from fkg.learning.lessons import study
+from fkg.learning.parser_training import train_parser
+from fkg.learning.sheet import AnswerSheet
+from fkg.learning.subjects import cut_subjects, with_masks
+from fkg.vision.checkpoints import save_context, save_parser
+from fkg.vision.context import ContextModel, Design
+from fkg.vision.devices import best_device
+from fkg.vision.parser import Parser
+from fkg.vision.people import PersonDetector
+from fkg.vision.sight import Sight
+from fkg.vision.siglip import ImageEncoder
+from fkg.vision.weights import SHIPPED
+from training.datasets import read_examples
+
+
+def rebuild(data: Path, out: Path = SHIPPED, parser_steps: int = 2400, views: int = 24, steps: int = 1500) -> None:
+    torch.manual_seed(0)
+    taxonomy, device, design = read_taxonomy(SHIPPED_FILE), best_device(), Design()
+    sheet, detector = AnswerSheet(taxonomy), PersonDetector(device)
+    train = cut_subjects(read_examples(data, taxonomy, "train"), detector, progress_bar)
+    validation = cut_subjects(read_examples(data, taxonomy, "validation"), detector, progress_bar)
+
+    # The parser learns from the publishers' masks, draws the missing ones, and learns again from all.
+    sight = Sight(ImageEncoder(device), Parser(), design.backbone)
+    masked = [subject for subject in train if subject.png]
+    train_parser(sight.parser, masked, sight.encoder, sheet, parser_steps // 3, progress_bar)
+    train_parser(
+        sight.parser, with_masks(train, sight, taxonomy, progress_bar), sight.encoder, sheet, parser_steps, progress_bar
+    )
+    save_parser(sight.parser, out)
+
+    lessons = study(with_masks(train, sight, taxonomy, progress_bar), sight, sheet, views, progress_bar).to(device)
+    model = ContextModel(taxonomy, design).to(device)
+    prepare_new_model(model, lessons.take(torch.arange(len(train))), sheet)
+    train_context(model, lessons, len(train), sheet, steps=steps, progress=progress_bar)
+    checks = study(with_masks(validation, sight, taxonomy, progress_bar), sight, sheet, 3, progress_bar)
+    calibrate(model, checks.to(device), sheet)
+    save_context(model, out)
+
+
+if __name__ == "__main__":
+    typer.run(rebuild)
