@@ -1,6 +1,7 @@
 """What the commands share: results on stdout, progress on stderr, and users' text shown as text."""
 
 import re
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -26,8 +27,8 @@ def printable(text: object) -> str:
 
 
 def note(message: object) -> None:
-    """One line on stderr."""
-    typer.echo(printable(message), err=True)
+    """One line on stderr, above any progress bar."""
+    print(printable(message), file=sys.stderr)
 
 
 def counted(number: int, noun: str) -> str:

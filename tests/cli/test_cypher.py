@@ -19,10 +19,13 @@ def test_rows_are_a_table_by_default(graph):
     assert (header.split(), row.split()) == (["style", "share"], ["dress", "0.333"])
 
 
-def test_a_query_may_be_named(graph):
-    example = statement_names("examples")[0]
-    assert fkg("cypher", example.removeprefix("examples/")).code == 0
-    assert example.removeprefix("examples/") in fkg("cypher", "nonesuch").err
+@pytest.mark.parametrize("name", ["cypher/write/version.cypher", *statement_names("examples")[:1]])
+def test_a_query_may_be_named(graph, name):
+    assert fkg("cypher", name.removeprefix("examples/")).code == 0
+
+
+def test_an_unknown_name_is_answered_with_the_examples():
+    assert fkg("cypher", "nonesuch").err.startswith("Error: There is no query named 'nonesuch'. The examples are:")
 
 
 @pytest.mark.parametrize(
