@@ -20,7 +20,8 @@ Split = Literal["train", "validation", "test"]
 Parts = dict[str, Labelled]
 
 MODEL_LABELS = Path(__file__).with_name("model_labels.csv")
-ALWAYS_VISIBLE = ("color", "pattern")
+# The model labels give no neckline for these, so a blank one says nothing.
+COLLARED = ("shirt", "polo", "hoodie", "outer")
 
 # The categories that a tag of Clothing Co-Parsing stands for.
 TAGS = {
@@ -52,11 +53,16 @@ MISTAKEN_FOR = {
 
 # The values that a label of Clothing Attributes stands for.
 COARSE = {
-    CATEGORY: {"shirt": "shirt blouse polo", "sweater": "sweater cardigan hoodie", "outerwear": "coat jacket vest", "suit": "suit blazer"},
+    CATEGORY: {
+        "shirt": "shirt blouse polo",
+        "sweater": "sweater cardigan hoodie",
+        "outerwear": "coat jacket vest",
+        "suit": "suit blazer",
+    },
     "sleeve_length": {"short": "short cap elbow", "long": "long three_quarter wrist extra_long"},
     "neckline": {"v": "v deep_v"},
     "color": {"blue": "blue navy", "cyan": "blue green", "brown": "brown beige", "white": "white beige"},
-}  # fmt: skip
+}
 
 
 def split_of(photo: str) -> Split:
@@ -90,9 +96,11 @@ def _read_model_labels(taxonomy: Taxonomy) -> dict[str, Parts]:
 
 
 def _garment(answers: Answers, taxonomy: Taxonomy) -> Labelled:
-    """A dimension that applies and was left blank could not be seen."""
-    applying = [name for name in taxonomy.dimensions if taxonomy.values_for(answers[CATEGORY][0], name)]
-    return Labelled(weak={name: (INVISIBLE,) for name in applying if name not in ALWAYS_VISIBLE} | answers)
+    """A shape that applies and was left blank could not be seen. A blank colour, pattern or material is unknown."""
+    category = answers[CATEGORY][0]
+    unknown = ["color", "pattern", "material", *(["neckline"] if category in taxonomy.members(*COLLARED) else [])]
+    shapes = [name for name in taxonomy.dimensions if name not in unknown and taxonomy.values_for(category, name)]
+    return Labelled(weak=dict.fromkeys(shapes, (INVISIBLE,)) | answers)
 
 
 def _street_person(parts: Parts, row: dict[str, Any], folder: Path, taxonomy: Taxonomy) -> PersonExample:
@@ -136,17 +144,17 @@ def _read_mask(path: Path, classes: list[int]) -> Image.Image:
 
 
 def _attributes_person(parts: Parts, row: dict[str, Any], folder: Path, taxonomy: Taxonomy) -> PersonExample:
-    """The publishers describe the outermost garment of the upper body, and the neckline of the one below."""
+    """The publishers describe the outermost upper garment. With no collar, the neckline is the innermost one's."""
     layers = [part for part in ("outer", "top", "full") if part in parts]
-    single = {name: row[f"{name}s"][0] for name in ALWAYS_VISIBLE if len(row[f"{name}s"]) == 1}
+    single = {name: row[f"{name}s"][0] for name in ("color", "pattern") if len(row[f"{name}s"]) == 1}
     parts["person"].clean |= _fine({GENDER: row["gender"]})
     if layers:
         outermost = _fine({CATEGORY: row["category"], "sleeve_length": row["sleeve_length"], **single})
         if not set(outermost.get(CATEGORY, ())) & set(categories_of(layers[0], taxonomy)):
             outermost.pop(CATEGORY, None)
         parts[layers[0]].clean |= outermost
-        if row["collar"] is False and row["neckline"] != "other" and "neckline" in parts[layers[-1]].weak:
-            parts[layers[-1]].clean |= _fine({"neckline": row["neckline"]})
+        if row["collar"] is not None and row["neckline"] != "other":
+            parts[layers[0 if row["collar"] else -1]].clean |= _fine({"neckline": row["neckline"]})
     return PersonExample(parts=parts)
 
 

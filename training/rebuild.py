@@ -13,6 +13,7 @@ from fkg.learning.lessons import study
 from fkg.learning.parser_training import train_parser
 from fkg.learning.sheet import AnswerSheet
 from fkg.learning.subjects import cut_subjects, with_masks
+from fkg.learning.validation import count_right, save_validation
 from fkg.vision.checkpoints import save_context, save_parser
 from fkg.vision.context import ContextModel, Design
 from fkg.vision.devices import best_device
@@ -24,7 +25,7 @@ from fkg.vision.weights import SHIPPED
 from training.datasets import read_examples
 
 
-def rebuild(data: Path, out: Path = SHIPPED, parser_steps: int = 2400, views: int = 24, steps: int = 1500) -> None:
+def rebuild(data: Path, out: Path = SHIPPED, parser_steps: int = 2100, views: int = 24, steps: int = 700) -> None:
     torch.manual_seed(0)
     taxonomy, device, design = read_taxonomy(SHIPPED_FILE), best_device(), Design()
     sheet, detector = AnswerSheet(taxonomy), PersonDetector(device)
@@ -44,9 +45,10 @@ def rebuild(data: Path, out: Path = SHIPPED, parser_steps: int = 2400, views: in
     model = ContextModel(taxonomy, design).to(device)
     prepare_new_model(model, lessons.take(torch.arange(len(train))), sheet)
     train_context(model, lessons, len(train), sheet, steps=steps, progress=progress_bar)
-    checks = study(with_masks(validation, sight, taxonomy, progress_bar), sight, sheet, 3, progress_bar)
-    calibrate(model, checks.to(device), sheet)
+    checks = study(with_masks(validation, sight, taxonomy, progress_bar), sight, sheet, 3, progress_bar).to(device)
+    calibrate(model, checks, sheet)
     save_context(model, out)
+    save_validation(count_right(model, checks.take(torch.arange(len(validation))), sheet), out)
 
 
 if __name__ == "__main__":

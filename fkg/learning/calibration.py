@@ -10,13 +10,13 @@ from fkg.vision.context import ContextModel
 from fkg.vision.questions import AGE_GROUP, CATEGORY, GENDER, INVISIBLE
 
 TEMPERATURES = [0.8, 1.0, 1.2, 1.4, 1.7, 2.0, 2.5, 3.0]
-THRESHOLDS = torch.arange(0.3, 0.96, 0.05)
+THRESHOLDS = torch.arange(0.2, 0.96, 0.05)
 NEVER = 2.0
 MIN_ROWS = 30
 # What a wrong answer costs, where a right one gains 1 and none gains nothing.
 COST_OF_ERROR = 0.7
-# A wrong gender files every garment of a look under the wrong heading.
-COSTS = {GENDER: 3.0, AGE_GROUP: 1.0}
+# A wrong gender files a whole look under the wrong heading. Materials are labelled only where they are evident.
+COSTS = {GENDER: 2.0, AGE_GROUP: 1.0, "material": 1.5}
 
 
 @torch.no_grad()

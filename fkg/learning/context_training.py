@@ -1,6 +1,6 @@
 """Trains the context model on clean and weak labels together."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import torch
@@ -13,11 +13,13 @@ from fkg.learning.losses import Transition, mixed_loss, spread_over
 from fkg.learning.sheet import AnswerSheet
 from fkg.vision.context import ContextModel
 from fkg.vision.heads import Head
+from fkg.vision.questions import CATEGORY
 
 BATCH = 128
 # An answer with fewer examples than this is read better by its prompts than by what they could teach.
 MIN_EXAMPLES = 8
 # How far rare answers are weighted up: 0 not at all, 1 until every answer counts alike.
+# Categories are not, because the graph counts them, and weighting would inflate the rare ones.
 BALANCE = 0.5
 
 
@@ -55,6 +57,7 @@ def train_context(
     transitions: bool = True,
     seed: int = 0,
     resume_file: Path | None = None,
+    penalty: Callable[[Lessons, dict[str, Tensor]], Tensor] | None = None,
 ) -> nn.ModuleDict:
     """Returns each question's transition matrix, which inference does not use."""
     plain = lessons.take(torch.arange(subjects))
@@ -63,7 +66,8 @@ def train_context(
     for question, head in model.heads.items():
         head.taught |= spread_over(clean[question] | weak[question]).sum(dim=0) >= MIN_EXAMPLES
         head.temperature.fill_(1)
-    weights = {q: _balancing_weights(right) for q, right in sheet.split(lessons.clean | lessons.weak).items()}
+    labels = sheet.split(lessons.clean | lessons.weak)
+    weights = {q: _balancing_weights(labels[q], 0 if q == CATEGORY else BALANCE) for q in labels}
 
     def losses(remaining: range) -> Iterator[Tensor]:
         for step in remaining:
@@ -74,14 +78,14 @@ def train_context(
                 mixed_loss(said[q], clean[q], weak[q], matrices[q]) @ (spread_over(clean[q] | weak[q]) @ weights[q])
                 for q in said
             ]
-            yield torch.stack(by_question).sum() / BATCH
+            yield torch.stack(by_question).sum() / BATCH + (penalty(batch, said) if penalty else 0)
 
     network = nn.ModuleList([model, matrices])
     optimise("Training", network, losses, steps=steps, rate=rate, progress=progress, resume_file=resume_file)
     return matrices
 
 
-def _balancing_weights(right: Tensor) -> Tensor:
+def _balancing_weights(right: Tensor, balance: float) -> Tensor:
     counts = spread_over(right).sum(dim=0)
-    weights = (counts + 0.005 * counts.sum() + 1) ** -BALANCE
+    weights = (counts + 0.005 * counts.sum() + 1) ** -balance
     return weights * (counts.sum() + 1) / (weights @ counts + 1e-9) if counts.any() else weights

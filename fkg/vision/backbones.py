@@ -3,7 +3,7 @@
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
-from torch.nn.functional import avg_pool2d, max_pool2d
+from torch.nn.functional import avg_pool2d
 from torchvision.models import resnet18
 from torchvision.ops import roi_align
 
@@ -18,7 +18,7 @@ COLOR_STEPS = 6
 class Siglip(nn.Module):
     """Pools the tokens that the parser has read already, so a garment costs no further pass."""
 
-    width = 2 * siglip.WIDTH + parser.WIDTH + COLOR_STEPS**3
+    width = siglip.WIDTH + parser.WIDTH + COLOR_STEPS**3
     aligned_with_text = True
 
     def __init__(self, encoder: ImageEncoder) -> None:
@@ -28,9 +28,8 @@ class Siglip(nn.Module):
     def forward(self, pixels: Tensor, tokens: Tensor, masks: Tensor, summaries: Tensor, worn: Tensor) -> Tensor:
         patches = avg_pool2d(masks, siglip.PATCH // parser.STRIDE)
         # Cubing prefers the patches that a garment fills to those that it shares with the next.
-        regions = torch.cat([patches**3, _upper_edges(patches)], dim=1).flatten(2)
-        whole, edge = self.encoder.pool(tokens, regions).chunk(2, dim=1)
-        return torch.cat([whole, edge, summaries, _color_histograms(pixels, masks)], dim=-1)
+        embeddings = self.encoder.pool(tokens, patches.flatten(2) ** 3)
+        return torch.cat([embeddings, summaries, _color_histograms(pixels, masks)], dim=-1)
 
 
 class Resnet18(nn.Module):
@@ -63,13 +62,6 @@ def mask_boxes(masks: Tensor) -> Tensor:
         passed = profile.cumsum(dim=-1) / profile.sum(dim=-1, keepdim=True)
         ends.append(torch.stack([(passed < 0.003).sum(dim=-1), (passed < 0.997).sum(dim=-1) + 1], dim=-1))
     return torch.stack(ends, dim=-1).flatten(-2)
-
-
-def _upper_edges(patches: Tensor) -> Tensor:
-    """Weights on and around the top of each mask: a neckline, a waistband, the person's head."""
-    rows = patches.sum(dim=-1, keepdim=True) + 1e-6
-    share_above = (rows.cumsum(dim=-2) - rows) / rows.sum(dim=-2, keepdim=True)
-    return max_pool2d(patches, 3, stride=1, padding=1) ** 2 * torch.exp(-share_above / 0.08)
 
 
 def _color_histograms(pixels: Tensor, masks: Tensor) -> Tensor:

@@ -45,7 +45,7 @@ class ContextModel(nn.Module):
         self.register_buffer("allowed", allowed, persistent=False)
         self.register_buffer("mean", torch.zeros(self.backbone.width))
         self.register_buffer("spread", torch.ones(self.backbone.width))
-        self.narrow = nn.Sequential(nn.Dropout(0.4), nn.Linear(self.backbone.width, WIDTH))
+        self.narrow = nn.Sequential(nn.Dropout(0.5), nn.Linear(self.backbone.width, WIDTH))
         self.parts = nn.Parameter(torch.zeros(len(PARTS), WIDTH))
         self.activate = nn.Sequential(nn.LayerNorm(WIDTH), nn.GELU(), nn.Dropout(0.2))
         self.across_garments = nn.LSTM(WIDTH, WIDTH // 2, bidirectional=True, batch_first=True)

@@ -5,6 +5,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -12,11 +13,14 @@ from torch import Tensor
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import Box, Occasion, Record
 from fkg.domain.taxonomy import Taxonomy
+from fkg.vision import siglip
 from fkg.vision.checkpoints import load_context, load_parser
+from fkg.vision.context import WIDTH as CLOTHES_WIDTH
 from fkg.vision.crops import PERSON_SIZE, frame_of, scaled, to_pixels, window_around
 from fkg.vision.decoding import Picture, UnreadablePhotoError, decode
 from fkg.vision.devices import best_device
 from fkg.vision.looks import Crop, Look, LookReader
+from fkg.vision.occasion_model import load_occasion_model
 from fkg.vision.occasions import OccasionReader
 from fkg.vision.outfits import at_occasion
 from fkg.vision.people import PersonDetector, detector_pixels
@@ -44,6 +48,14 @@ class Opened:
         return Crop(scaled(box, *zoom), scaled(window, *zoom), to_pixels(image, PERSON_SIZE, window))
 
 
+class Observation(NamedTuple):
+    """A record, with what its occasion was read from."""
+
+    record: Record
+    scene: Tensor
+    clothes: Tensor
+
+
 class Extractor:
     def __init__(
         self, taxonomy: Taxonomy, model: Path | None = None, catalogue: bool = False, device: torch.device | None = None
@@ -55,38 +67,59 @@ class Extractor:
         self.detector = PersonDetector(device)
         self.looks = LookReader(Sight(self.encoder, load_parser(folder), context.design.backbone), context, taxonomy)
         self.occasions = OccasionReader(taxonomy)
+        self.occasion_model = load_occasion_model(folder, taxonomy)
         self.catalogue = catalogue
         self.batch_size = CPU_BATCH if device.type == "cpu" else GPU_BATCH
 
     def extract(self, photos: Iterable[Photo]) -> Iterator[Record | Skipped]:
         """One result for each photo, in order."""
+        return (one if isinstance(one, Skipped) else one.record for one in self.observe(photos, every_scene=False))
+
+    def observe(self, photos: Iterable[Photo], every_scene: bool = True) -> Iterator[Observation | Skipped]:
+        """Without `every_scene`, a scene that no occasion is needed from is left as zeros."""
         waiting = iter(photos)
         with ThreadPoolExecutor() as decoders, ThreadPoolExecutor() as croppers:
             batches = iter(lambda: [decoders.submit(_open, photo) for photo in islice(waiting, self.batch_size)], [])
             # Pairing a batch with the next starts the next one decoding while the models read this one.
             for batch, _ in pairwise(chain(batches, [[]])):
                 results = [future.result() for future in batch]
-                records = self._read([one for one in results if isinstance(one, Opened)], croppers)
-                yield from (next(records) if isinstance(one, Opened) else one for one in results)
+                opened = [one for one in results if isinstance(one, Opened)]
+                observations = iter(self._read(opened, croppers, every_scene) if opened else [])
+                yield from (next(observations) if isinstance(one, Opened) else one for one in results)
 
-    @torch.inference_mode()
-    def _read(self, batch: Sequence[Opened], pool: Executor) -> Iterator[Record]:
+    @torch.no_grad()
+    def _read(self, batch: Sequence[Opened], pool: Executor, every_scene: bool) -> list[Observation]:
+        looks = self._looks(batch, pool)
+        clothes = torch.stack([_mean_clothes(people) for people in looks])
+        unknown = [index for index, one in enumerate(batch) if not one.photo.occasion and not self.catalogue]
+        scenes = torch.zeros(len(batch), siglip.WIDTH)
+        if wanted := list(range(len(batch))) if every_scene else unknown:
+            scenes[wanted] = self.encoder.embed(torch.stack([batch[index].for_scene for index in wanted])).cpu()
+        captions = [batch[index].photo.post.caption for index in unknown]
+        read = dict(zip(unknown, self._occasions(scenes[unknown], captions, clothes[unknown]), strict=True))
+        return [
+            Observation(_record(one, looks[index], read.get(index, one.photo.occasion)), scenes[index], clothes[index])
+            for index, one in enumerate(batch)
+        ]
+
+    def _looks(self, batch: Sequence[Opened], pool: Executor) -> list[list[Look]]:
         found = self.detector.find([one.picture.image for one in batch], [one.for_detector for one in batch])
         if self.catalogue:
             found = [boxes or [frame_of(one.picture.image)] for one, boxes in zip(batch, found, strict=True)]
         cropping = [pool.submit(one.crop, box) for one, boxes in zip(batch, found, strict=True) for box in boxes]
         groups = [cropping[start : start + self.batch_size] for start in range(0, len(cropping), self.batch_size)]
         in_order = chain.from_iterable(self.looks.read([crop.result() for crop in group]) for group in groups)
-        looks = [list(islice(in_order, len(boxes))) for boxes in found]
-        return map(_record, batch, looks, self._occasions(batch))
+        return [list(islice(in_order, len(boxes))) for boxes in found]
 
-    def _occasions(self, batch: Sequence[Opened]) -> list[Occasion | None]:
-        unknown = [one for one in batch if one.photo.occasion is None]
-        if self.catalogue or not unknown:
-            return [one.photo.occasion for one in batch]
-        scenes = self.encoder.embed(torch.stack([one.for_scene for one in unknown])).cpu()
-        read = iter(self.occasions.read(scenes, [one.photo.post.caption for one in unknown]))
-        return [one.photo.occasion or next(read) for one in batch]
+    def _occasions(self, scenes: Tensor, captions: list[str | None], clothes: Tensor) -> list[Occasion | None]:
+        if not captions:
+            return []
+        learned = self.occasion_model(scenes, captions, clothes) if self.occasion_model else None
+        return self.occasions.read(scenes, captions, learned)
+
+
+def _mean_clothes(looks: list[Look]) -> Tensor:
+    return torch.stack([look.clothes for look in looks]).mean(dim=0) if looks else torch.zeros(CLOTHES_WIDTH)
 
 
 def _open(photo: Photo) -> Opened | Skipped:

@@ -25,7 +25,7 @@ def fetch(model: str, *extra_files: str) -> Path:
     names = ("config.json", "model.safetensors", *extra_files)
     cached = [try_to_load_from_cache(model, name) for name in names]
     if all(isinstance(path, str) for path in cached):
-        return Path(cached[0]).parent
+        return Path(str(cached[0])).parent
     try:
         return [Path(hf_hub_download(model, name)) for name in names][0].parent  # noqa: RUF015
     except Exception as error:

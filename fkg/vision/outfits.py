@@ -17,7 +17,7 @@ TOO_SHORT_FOR_A_BRIDE = ("mini", "knee")
 
 
 def coherent(garments: dict[str, Garment], presence: dict[str, float]) -> list[Garment]:
-    """From the garment in each part, and how sure the parser is that the part is worn. The surer of two rivals stays."""
+    """From each part's garment, and how sure the parser is that it is worn. The surer of two rivals stays."""
     kept: dict[str, Garment] = {}
     for part in sorted(garments, key=lambda part: -presence[part]):
         category = garments[part].category

@@ -10,7 +10,7 @@ CATEGORY_TEMPLATES = ("a photo of a person wearing {}.", "{}.")
 
 def questions(taxonomy: Taxonomy) -> dict[str, dict[str, list[str]]]:
     """The prompts of each answer to each question. `INVISIBLE` cannot be described, so it has none."""
-    dimensions = {
+    dimensions: dict[str, dict[str, list[str]]] = {
         name: {value: _prompts(label, dimension.templates) for value, label in dimension.values.items()}
         | {INVISIBLE: []}
         for name, dimension in taxonomy.dimensions.items()

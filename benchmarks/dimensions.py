@@ -1,0 +1,51 @@
+"""Checks each question on the test split, beside a guess: `python -m benchmarks.dimensions DATA`.
+
+DATA holds the folders `street` and `attributes`. A label is the publishers' where there is one, else the model label.
+"""
+
+import csv
+import sys
+from pathlib import Path
+
+import typer
+
+from fkg.cli.terminal import progress_bar
+from fkg.domain.taxonomy import load_taxonomy
+from fkg.learning.calibration import best_labels, read_lessons
+from fkg.learning.lessons import study
+from fkg.learning.sheet import AnswerSheet
+from fkg.learning.subjects import cut_subjects, with_masks
+from fkg.vision.checkpoints import load_context, load_parser
+from fkg.vision.devices import best_device
+from fkg.vision.people import PersonDetector
+from fkg.vision.questions import CATEGORY, INVISIBLE
+from fkg.vision.sight import Sight
+from fkg.vision.siglip import ImageEncoder
+from fkg.vision.weights import SHIPPED
+from training.datasets import read_examples
+
+
+def main(data: Path) -> None:
+    taxonomy, device = load_taxonomy(), best_device()
+    sheet, model = AnswerSheet(taxonomy), load_context(SHIPPED, taxonomy)
+    sight = Sight(ImageEncoder(device), load_parser(SHIPPED), model.design.backbone)
+    subjects = cut_subjects(read_examples(data, taxonomy, "test"), PersonDetector(device), progress_bar)
+    test = study(with_masks(subjects, sight, taxonomy, progress_bar), sight, sheet, 1, progress_bar)
+    clean, weak = sheet.split(test.clean), sheet.split(test.weak)
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    table.writerow(["question", "labels", "guess", "accuracy", "answers", "right_when_answered", "mean_score"])
+    for question, said in read_lessons(model, test).items():
+        right, head = best_labels(clean[question], weak[question]), model.heads[question]
+        said, right = said[right.any(dim=1)], right[right.any(dim=1)].float()
+        scores, choices = said.exp().max(dim=1)
+        correct = right.gather(1, choices[:, None])[:, 0]
+        answered = (scores >= head.threshold) | (question == CATEGORY)
+        if INVISIBLE in head.answers:
+            answered &= choices != head.answers.index(INVISIBLE)
+        guess, accuracy = f"{right.mean(dim=0).max():.2f}", f"{correct.mean():.2f}"
+        when_answered = f"{correct[answered].mean():.2f}", f"{scores[answered].mean():.2f}"
+        table.writerow([question, len(right), guess, accuracy, int(answered.sum()), *when_answered])
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,164 @@
+"""Repeats the papers' experiments on category and attributes: `python -m benchmarks.paper DATA`.
+
+DATA holds the folders `street` and `attributes`. Every variant reads the shipped parser's masks, trains on the
+training split and is scored on the test split.
+"""
+
+import csv
+import statistics
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from itertools import product
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+import typer
+from torch import Tensor
+from torch.nn.functional import one_hot
+
+from fkg.cli.terminal import progress_bar
+from fkg.domain.taxonomy import Taxonomy, load_taxonomy
+from fkg.learning.calibration import best_labels, read_lessons
+from fkg.learning.context_training import prepare_new_model, train_context
+from fkg.learning.lessons import Lessons, study
+from fkg.learning.sheet import AnswerSheet
+from fkg.learning.subjects import cut_subjects, with_masks
+from fkg.learning.validation import count_right
+from fkg.vision.backbones import BACKBONES
+from fkg.vision.checkpoints import load_parser
+from fkg.vision.context import BRANCH_WIDTH, WIDTH, ContextModel, Design
+from fkg.vision.devices import best_device
+from fkg.vision.heads import Head
+from fkg.vision.people import PersonDetector
+from fkg.vision.questions import CATEGORY, questions
+from fkg.vision.sight import Sight
+from fkg.vision.siglip import ImageEncoder
+from fkg.vision.weights import SHIPPED
+from training.datasets import read_examples
+
+VIEWS = 6
+CLEAN_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Variant:
+    design: Design = field(default_factory=Design)
+    flat: bool = False
+    # None trains on every photo's labels. Otherwise 30% of the photos keep theirs, and weak ones make up this share.
+    weak_share: float | None = None
+    transitions: bool = True
+
+
+VARIANTS = {
+    "no LSTM": Variant(Design(garment_lstm=False, attribute_lstm=False)),
+    "first LSTM": Variant(Design(attribute_lstm=False)),
+    "second LSTM": Variant(Design(garment_lstm=False)),
+    "both LSTMs": Variant(),
+    "ResNet-18, no LSTM": Variant(Design("resnet18", garment_lstm=False, attribute_lstm=False)),
+    "ResNet-18, both LSTMs": Variant(Design("resnet18")),
+    "one flat output": Variant(Design(attribute_lstm=False), flat=True),
+    "0% weak": Variant(weak_share=0),
+    **{
+        f"{share:.0%} weak, {'with' if matrix else 'no'} matrix": Variant(weak_share=share, transitions=matrix)
+        for share, matrix in product((0.3, 0.5, 0.7), (False, True))
+    },
+}
+
+
+class FlatModel(ContextModel):
+    """FashionAI's baseline: one softmax over the values of all dimensions."""
+
+    def __init__(self, taxonomy: Taxonomy, design: Design) -> None:
+        super().__init__(taxonomy, design)
+        asked = questions(taxonomy)
+        self.sizes = {name: len(asked[name]) for name in taxonomy.dimensions}
+        values = {f"{name}={value}": prompts for name in self.sizes for value, prompts in asked[name].items()}
+        self.flat = Head(values, BRANCH_WIDTH)
+        self.flat.taught.fill_(True)
+        self.flat.offsets.zero_()
+        self.trunk = torch.nn.Linear(WIDTH, BRANCH_WIDTH)
+
+    def classify(self, garments: Tensor, embeddings: Tensor, parts: Tensor) -> dict[str, Tensor]:
+        values = self.flat(embeddings, self.trunk(garments)).split(list(self.sizes.values()), dim=1)
+        return super().classify(garments, embeddings, parts) | dict(zip(self.sizes, values, strict=True))
+
+
+def main(data: Path, seeds: int = 3, steps: int = 300) -> None:
+    runs = list(product(VARIANTS, range(seeds)))
+    with TemporaryDirectory() as folder, ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        save_lessons(data, Path(folder))
+        futures = {(name, seed): pool.submit(run, VARIANTS[name], seed, steps, Path(folder)) for name, seed in runs}
+        table = csv.writer(sys.stdout, lineterminator="\n")
+        table.writerow(["variant", "category", "category_sd", "attributes", "attributes_sd"])
+        for name in VARIANTS:
+            scores = zip(*(futures[name, seed].result() for seed in range(seeds)), strict=True)
+            table.writerow(
+                [name, *(f"{100 * f(one):.1f}" for one in scores for f in (statistics.mean, statistics.stdev))]
+            )
+
+
+def save_lessons(data: Path, folder: Path) -> None:
+    """Each backbone's lessons. A question's label is the publishers' where there is one, else the model label."""
+    taxonomy, device = load_taxonomy(), best_device()
+    sheet, detector, encoder = AnswerSheet(taxonomy), PersonDetector(device), ImageEncoder(device)
+    sights = {backbone: Sight(encoder, load_parser(SHIPPED), backbone) for backbone in BACKBONES}
+    for split, views in (("train", VIEWS), ("test", 1)):
+        subjects = cut_subjects(read_examples(data, taxonomy, split), detector, progress_bar)
+        subjects = with_masks(subjects, sights["siglip2"], taxonomy, progress_bar)
+        for backbone, sight in sights.items():
+            lessons = study(subjects, sight, sheet, views, progress_bar)
+            labels = map(best_labels, sheet.split(lessons.clean).values(), sheet.split(lessons.weak).values())
+            clean = torch.cat(list(labels), dim=1)
+            torch.save((lessons.worn, lessons.features, clean, torch.zeros_like(clean)), folder / f"{backbone}-{split}")
+
+
+def run(variant: Variant, seed: int, steps: int, folder: Path) -> tuple[float, float]:
+    """The accuracy of the category, and the mean accuracy of the dimensions."""
+    torch.set_num_threads(1)
+    torch.manual_seed(seed)
+    taxonomy = load_taxonomy()
+    sheet = AnswerSheet(taxonomy)
+    train, test = (
+        Lessons(*torch.load(folder / f"{variant.design.backbone}-{s}", mmap=True)) for s in ("train", "test")
+    )
+    model = (FlatModel if variant.flat else ContextModel)(taxonomy, variant.design)
+    if variant.weak_share is not None:
+        train = partly_weak(train, variant.weak_share, model, sheet)
+    subjects = len(train) // VIEWS
+    plain = train.take(torch.arange(subjects))
+    prepare_new_model(model, replace(plain, weak=plain.clean), sheet)
+    train_context(
+        model,
+        train,
+        subjects,
+        sheet,
+        steps=steps,
+        rate=2e-3,
+        transitions=variant.transitions,
+        seed=seed,
+        progress=lambda *_: nullcontext(lambda _: None),
+    )
+    tallies = count_right(model, test, sheet)
+    return tallies[CATEGORY].accuracy, statistics.mean(tallies[name].accuracy for name in taxonomy.dimensions)
+
+
+def partly_weak(lessons: Lessons, weak_share: float, untrained: ContextModel, sheet: AnswerSheet) -> Lessons:
+    """The machine is zero-shot SigLIP 2. A clean photo's plain view has both labels, for the matrix to start from."""
+    photos = len(lessons) // VIEWS
+    clean_photos = round(CLEAN_SHARE * photos)
+    chosen = torch.randperm(photos)[: round(clean_photos / (1 - weak_share))]
+    lessons = lessons.take((torch.arange(VIEWS)[:, None] * photos + chosen).flatten())
+    said, right = read_lessons(untrained, lessons), sheet.split(lessons.clean)
+    guesses = [one_hot(said[q].argmax(1), said[q].shape[1]).bool() & right[q].any(1, keepdim=True) for q in right]
+    views = lessons.worn.nonzero()[:, :1]
+    is_clean = views % len(chosen) < clean_photos
+    is_guessed = ~is_clean | (views < len(chosen)) & (weak_share > 0)
+    return replace(lessons, clean=lessons.clean & is_clean, weak=torch.cat(guesses, dim=1) & is_guessed)
+
+
+if __name__ == "__main__":
+    typer.run(main)
