@@ -24,6 +24,8 @@ class Post(msgspec.Struct, kw_only=True, omit_defaults=True):
     country: str | None = None
     author: str | None = None
     url: str | None = None
+    # The source marks the post as a paid partnership.
+    sponsored: bool = False
 
 
 class Occasion(msgspec.Struct, kw_only=True):

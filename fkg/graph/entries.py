@@ -111,7 +111,7 @@ def description(shots: Sequence[Shot]) -> Post:
     if len(shots) == 1:
         return shots[0].post
     fields = (asdict(shot.post).items() for shot in reversed(shots))
-    return Post(**{name: value for stated in fields for name, value in stated if value is not None})
+    return Post(**{name: value for stated in fields for name, value in stated if value is not None and value is not False})
 
 
 def possible_ids(post: Post, shots: Sequence[Shot]) -> list[str]:
