@@ -10,6 +10,7 @@ from fkg.cli.cypher import cypher
 from fkg.cli.doctor import doctor
 from fkg.cli.export import export
 from fkg.cli.ingest import aggregate, ingest
+from fkg.cli.learn import evaluate, review, train
 from fkg.cli.serve import serve
 from fkg.cli.tag import tag
 from fkg.cli.terminal import note
@@ -28,6 +29,9 @@ app.command()(wear)
 app.command()(match)
 app.command()(export)
 app.command()(cypher)
+app.command()(train)
+app.command("eval")(evaluate)
+app.command()(review)
 
 
 @app.callback()

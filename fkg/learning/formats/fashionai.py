@@ -1,0 +1,90 @@
+"""FashionAI's two files: `label.csv`, with one dimension a row, and the CSV of key points."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from fkg.domain.errors import FkgError
+from fkg.domain.photos import Skipped
+from fkg.learning.annotations import Annotation, Outline
+from fkg.learning.examples import Labelled, PersonExample
+from fkg.learning.formats.files import LabelFile
+from fkg.sources.tables import column_name
+from fkg.vision.questions import INVISIBLE
+
+DIMENSIONS = {
+    "skirt_length_labels": "skirt_length",
+    "coat_length_labels": "top_length",
+    "collar_design_labels": "collar",
+    "lapel_design_labels": "lapel",
+    "neck_design_labels": "high_neck",
+    "neckline_design_labels": "neckline",
+    "pant_length_labels": "pant_length",
+    "sleeve_length_labels": "sleeve_length",
+}
+# In the order of a label's letters.
+VALUES = {
+    dimension: (INVISIBLE, *values.split())
+    for dimension, values in {
+        "skirt_length": "mini knee midi ankle floor",
+        "top_length": "high_waist regular long micro knee midi ankle",
+        "collar": "shirt peter_pan puritan rib",
+        "lapel": "notched collarless shawl wide_shawl",
+        "high_neck": "turtleneck ruffle low_turtleneck draped",
+        "neckline": "strapless deep_v straight v square off_shoulder round sweetheart one_shoulder",
+        "pant_length": "short mid three_quarter cropped full",
+        "sleeve_length": "sleeveless cap short elbow three_quarter wrist long extra_long",
+    }.items()
+}
+# The groups and categories that each kind of garment with key points stands for.
+KINDS = {
+    "blouse": ("top",),
+    "outwear": ("outer",),
+    "dress": ("dress", "wedding_dress"),
+    "skirt": ("skirt",),
+    "trousers": ("jeans", "pants", "leggings", "shorts"),
+}
+ATTRIBUTE_ROW = re.compile(rf"({'|'.join(DIMENSIONS)})\W+[ymn]+\b", re.IGNORECASE)
+KEY_POINT_HEADER = re.compile(r"image.?category", re.IGNORECASE)
+KEY_POINT = re.compile(r"(-?\d+)_(-?\d+)_(-1|0|1)")
+
+
+def read_attributes(file: LabelFile) -> Iterator[Annotation | Skipped] | None:
+    rows = file.rows_from(ATTRIBUTE_ROW)
+    return file.each(rows, partial(_attribute, file)) if rows else None
+
+
+def _attribute(file: LabelFile, cells: list[str]) -> Annotation:
+    if len(cells := list(filter(None, cells))) != 3:
+        raise FkgError("a row has three cells: the photo, the dimension and the label")
+    name, heading, letters = cells[0], cells[1].lower(), cells[2].lower()
+    if heading not in DIMENSIONS:
+        raise FkgError(f"{heading!r} is not one of FashionAI's dimensions")
+    dimension = file.taxonomy.dimension(DIMENSIONS[heading])
+    values = VALUES[DIMENSIONS[heading]]
+    if len(letters) != len(values) or not re.fullmatch("[mn]*y[mn]*", letters):
+        raise FkgError(f"the label {letters!r} is not {len(values)} letters, one a y and the others m or n")
+    marked = [value for wanted in "ym" for value, letter in zip(values, letters, strict=True) if letter == wanted]
+    right = tuple(value if value == INVISIBLE else file.taxonomy.value(dimension, value) for value in marked)
+    person = PersonExample(unplaced=Labelled(clean={dimension: right}))
+    return Annotation(photo=file.photo(name), people=[person], from_fashionai=True)
+
+
+def read_key_points(file: LabelFile) -> Iterator[Annotation | Skipped] | None:
+    rows = file.rows_from(KEY_POINT_HEADER)
+    header = [column_name(cell) for cell in rows[0][1]] if rows else []
+    return file.each(rows[1:], partial(_outline, file, header)) if "image_id" in header else None
+
+
+def _outline(file: LabelFile, header: list[str], cells: list[str]) -> Annotation:
+    row = {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
+    name, kind = row.pop("image_id", ""), row.pop("image_category", "").lower()
+    if kind not in KINDS:
+        raise FkgError(f"the image_category {kind!r} is none of {', '.join(KINDS)}")
+    points = {}
+    for point, cell in row.items():
+        if not (found := KEY_POINT.fullmatch(cell)):
+            raise FkgError(f"{point} {cell!r} is not of the form x_y_v")
+        if found[3] != "-1":
+            points[point] = float(found[1]), float(found[2]), found[3] == "1"
+    return Annotation(photo=file.photo(name), outline=Outline(kind, points))

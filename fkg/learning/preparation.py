@@ -1,0 +1,103 @@
+"""The slow work on annotated photos, done in chunks that an interrupted run need not do again."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import torch
+
+from fkg.domain.progress import Progress
+from fkg.domain.taxonomy import Taxonomy
+from fkg.learning.annotations import Annotation, example_of
+from fkg.learning.examples import Example
+from fkg.learning.subjects import Subject, cut_subjects, with_masks
+from fkg.vision.crops import scaled
+from fkg.vision.decoding import decode
+from fkg.vision.people import PersonDetector, detector_pixels
+from fkg.vision.sight import Sight
+
+CHUNK = 32
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# All that is said of one photo, the clean annotations first.
+Dossier = list[Annotation]
+
+
+def by_photo(annotations: Sequence[Annotation]) -> list[Dossier]:
+    dossiers: dict[str, Dossier] = {}
+    for annotation in annotations:
+        dossiers.setdefault(annotation.key, []).append(annotation)
+    return list(dossiers.values())
+
+
+def describes_people(dossier: Dossier) -> bool:
+    return any(labels.known for annotation in dossier for labels in annotation.labels())
+
+
+def in_chunks(
+    items: Sequence[Item],
+    work: Callable[[Sequence[Item]], list[Result]],
+    kind: type[list[Result]],
+    advance: Callable[[int], None],
+    cache: Path | None,
+) -> list[Result]:
+    results = []
+    for start in range(0, len(items), CHUNK):
+        chunk, file = items[start : start + CHUNK], cache and cache / f"{start:09}.msgpack"
+        done = msgspec.msgpack.decode(file.read_bytes(), type=kind) if file and file.exists() else work(chunk)
+        if file and not file.exists():
+            write_whole(file, msgspec.msgpack.encode(done))
+        results += done
+        advance(len(chunk))
+    return results
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.with_suffix(".part").write_bytes(content)
+    path.with_suffix(".part").replace(path)
+
+
+def find_subjects(
+    dossiers: Sequence[Dossier],
+    detector: PersonDetector,
+    sight: Sight,
+    taxonomy: Taxonomy,
+    progress: Progress,
+    cache: Path | None = None,
+) -> list[Subject]:
+    """Each labelled person, with their masks."""
+
+    def work(chunk: Sequence[Dossier]) -> list[Subject]:
+        examples = [_example(dossier, detector, taxonomy) for dossier in chunk]
+        return with_masks(cut_subjects(examples, detector, silently), sight, taxonomy, silently)
+
+    with progress("Finding people", len(dossiers)) as advance:
+        return in_chunks(dossiers, work, list[Subject], advance, cache)
+
+
+def with_clean_labels_only(subject: Subject) -> Subject:
+    return replace(subject, parts={part: replace(labels, weak={}) for part, labels in subject.parts.items()})
+
+
+@contextmanager
+def silently(title: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    yield lambda steps: None
+
+
+@torch.no_grad()
+def _example(dossier: Dossier, detector: PersonDetector, taxonomy: Taxonomy) -> Example:
+    picture, found = decode(dossier[0].photo.read()), []
+    for annotation in dossier:
+        annotation.resize(picture.width, picture.height)
+    if any(annotation.lacks_people() for annotation in dossier):
+        image = picture.image
+        boxes = detector.find([image], [detector_pixels(image)])[0]
+        found = [scaled(box, picture.width / image.width, picture.height / image.height) for box in boxes]
+    example = example_of(dossier, found, taxonomy)
+    example.people = [one for one in example.people if one.unplaced or any(it.known for it in one.parts.values())]
+    return example
