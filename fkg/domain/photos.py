@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
+from typing import Self
+
+from msgspec.structs import asdict
 
 from fkg.domain.records import Occasion, Post, Record
 
@@ -20,6 +23,16 @@ class Photo:
     @cached_property
     def sha256(self) -> str:
         return sha256(self.read()).hexdigest()
+
+
+class RecordWithFile(Record, kw_only=True):
+    """A record whose photo file is at hand. Only such a record can be taken for a repost or an advert."""
+
+    read: Callable[[], bytes]
+
+    @classmethod
+    def of(cls, record: Record, read: Callable[[], bytes]) -> Self:
+        return cls(**asdict(record), read=read)
 
 
 @dataclass(frozen=True)
