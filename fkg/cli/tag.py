@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from fkg.domain.taxonomy import Taxonomy
     from fkg.ingest.extraction import Extraction
 
+Download = Annotated[bool, typer.Option("--download", help="Fetch the photos that are given by URL.")]
+
 
 def tag(
     sources: Sources,

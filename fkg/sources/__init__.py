@@ -19,7 +19,7 @@ def read_sources(paths: Iterable[Path], taxonomy: Taxonomy) -> Iterator[Shot | S
     return chain.from_iterable(read_parts(paths, taxonomy))
 
 
-def read_parts(paths: Iterable[Path], taxonomy: Taxonomy) -> Iterator[Part]:
+def read_parts(paths: Iterable[Path], taxonomy: Taxonomy, download: bool = False) -> Iterator[Part]:
     """Read each part to its end before taking the next. A missing path is an error at once."""
     sources = list(dict.fromkeys(paths))
     for path in sources:
