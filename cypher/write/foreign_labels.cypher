@@ -11,7 +11,8 @@ CALL () { MATCH (node:Photo) RETURN count(node) AS photos }
 CALL () { MATCH (:Post)-[edge:SHOWS]->() RETURN count(edge) AS shown }
 CALL () { MATCH (:Person)-[edge:WEARS]->() RETURN count(edge) AS worn }
 CALL () { MATCH (:Post)-[edge:HAS_PHOTO]->() RETURN count(edge) AS held }
-WITH * WHERE [people, garments, photos] <> [shown, worn, held]
+CALL () { MATCH (:FkgLeftOut)-[edge:HAS_PHOTO]->() RETURN count(edge) AS left_out }
+WITH * WHERE [people, garments, photos] <> [shown, worn, held + left_out]
 CALL () {
   MATCH (node:Person|Garment|Photo)
   WHERE node.fkg IS NULL

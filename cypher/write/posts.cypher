@@ -22,9 +22,10 @@ FOREACH (at IN row.at |
   FOREACH (occasion IN [occasions[at[0]]] |
     CREATE (post)-[:AT {score: at[1], source: at[2]}]->(occasion)))
 FOREACH (photo IN row.photos |
-  CREATE (post)-[:HAS_PHOTO]->(:Photo {fkg: true, name: photo[0], sha256: photo[1]}))
+  CREATE (post)-[:HAS_PHOTO]->(:Photo {fkg: true, name: photo[0], sha256: photo[1], key: photo[2]}))
 FOREACH (look IN row.looks |
-  CREATE (post)-[:SHOWS]->(person:Person {fkg: true, name: look[0], gender: look[1], age_group: look[2], visible: look[3]})
+  CREATE (post)-[:SHOWS]->(person:Person {
+    fkg: true, name: look[0], gender: look[1], age_group: look[2], visible: look[3], picture: look[5]})
   FOREACH (worn IN look[4] |
     CREATE (person)-[:WEARS]->(garment:Garment {fkg: true, name: worn[0], category: worn[1]})
     FOREACH (has IN worn[2] |

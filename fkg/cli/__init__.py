@@ -9,6 +9,7 @@ from fkg.cli.ask import match, wear
 from fkg.cli.cypher import cypher
 from fkg.cli.doctor import doctor
 from fkg.cli.export import export
+from fkg.cli.forget import forget
 from fkg.cli.ingest import aggregate, ingest
 from fkg.cli.learn import evaluate, review, train
 from fkg.cli.serve import serve
@@ -24,6 +25,7 @@ app.command()(doctor)
 app.command()(ingest)
 app.command()(tag)
 app.command()(aggregate)
+app.command()(forget)
 app.command()(serve)
 app.command()(wear)
 app.command()(match)

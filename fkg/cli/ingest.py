@@ -1,5 +1,6 @@
 """`fkg ingest` and `fkg aggregate`."""
 
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,12 +10,13 @@ from fkg.cli.terminal import Model, Sources, counted, printable, progress_bar
 if TYPE_CHECKING:
     from fkg.domain.taxonomy import Taxonomy
     from fkg.graph.connection import Graph
-    from fkg.ingest.pipeline import Report
+    from fkg.ingest.report import Report
 
 Country = Annotated[str | None, typer.Option(help="The country of the posts that do not say where they are from.")]
+Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only N posts, at random, for a first look.")]
 
 
-def ingest(sources: Sources, country: Country = None, model: Model = None) -> None:
+def ingest(sources: Sources, country: Country = None, sample: Sample = None, model: Model = None) -> None:
     """Add posts to the graph. Safe to repeat and to interrupt."""
     from fkg.cli.skips import SkipList
     from fkg.domain.places import country_code
@@ -22,16 +24,18 @@ def ingest(sources: Sources, country: Country = None, model: Model = None) -> No
     from fkg.graph.connection import connect
     from fkg.ingest.extraction import Extraction
     from fkg.ingest.pipeline import Pipeline
+    from fkg.ingest.report import Report
     from fkg.sources import read_parts
 
     taxonomy, skips = load_taxonomy(), SkipList()
     default_country = country_code(country) if country else None
     parts = read_parts(sources, taxonomy)
-    with connect() as graph:
-        report = Pipeline(graph, Extraction(taxonomy, model), progress_bar, skips.add, default_country).run(parts)
-        if not report.posts:
+    extraction = Extraction(taxonomy, model, for_graph=True)
+    with connect() as graph, closing(Report()) as report:
+        Pipeline(graph, extraction, report, progress_bar, skips.add, default_country).run(parts, sample)
+        if not report.posts.total():
             raise skips.nothing_read("photo or record")
-        typer.echo("\n".join([*_summary(report), *skips.summary(), ""]))
+        typer.echo("\n".join([*_summary(report), *skips.summary(), f"Photo by photo: {printable(report.save())}", ""]))
         _show_knowledge(graph, taxonomy, always=False)
 
 
@@ -48,18 +52,27 @@ def aggregate() -> None:
 
 
 def _summary(report: "Report") -> list[str]:
-    from fkg.graph.entries import Outcome
+    from fkg.graph.entries import Outcome, Status
 
-    posts = report.posts
+    posts, photos = report.posts, report.photos()
+    forgotten = f", {posts[Outcome.FORGOTTEN]:,} forgotten" if posts[Outcome.FORGOTTEN] else ""
     lines = [
         f"Read {counted(posts.total(), 'post')}: {posts[Outcome.NEW] + posts[Outcome.RENAMED]:,} new, "
-        f"{posts[Outcome.UPDATED]:,} updated, {posts[Outcome.UNCHANGED]:,} unchanged. "
+        f"{posts[Outcome.UPDATED]:,} updated, {posts[Outcome.UNCHANGED]:,} unchanged{forgotten}. "
         f"Extracted {counted(report.extracted, 'photo')}."
     ]
     if renamed := posts[Outcome.RENAMED]:
         lines.append(f"{counted(renamed, 'post')} had the id of one with other photos, and got a suffix after a ~.")
-    if report.copies:
-        lines.append(f"Left out {counted(report.copies, 'duplicate')} of photos that are in.")
+    reasons = {
+        counted(photos[Status.REPOST], "repost"): photos[Status.REPOST],
+        counted(photos[Status.ADVERT], "advert"): photos[Status.ADVERT],
+        f"{photos[Status.NOBODY]:,} with nobody readable": photos[Status.NOBODY],
+        f"{photos[Status.FORGOTTEN]:,} forgotten": photos[Status.FORGOTTEN],
+    }
+    left_out = ", ".join(reason for reason, number in reasons.items() if number)
+    lines.append(f"Counted {counted(photos[Status.COUNTED], 'photo')}. Left out: {left_out or 'none'}.")
+    if report.displaced:
+        lines.append(f"Earlier copies came of {counted(report.displaced, 'photo')} counted before, and count instead.")
     return lines
 
 

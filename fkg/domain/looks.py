@@ -87,4 +87,5 @@ def _merged(look: Person, seen: Person, taxonomy: Taxonomy) -> Person:
         age_group=look.age_group or seen.age_group,
         visible=[region for region in REGIONS if region in look.visible or region in seen.visible],
         garments=list(garments.values()),
+        picture=look.picture or seen.picture,
     )

@@ -34,6 +34,9 @@ class RecordWithFile(Record, kw_only=True):
     def of(cls, record: Record, read: Callable[[], bytes]) -> Self:
         return cls(**asdict(record), read=read)
 
+    def without_file(self) -> Record:
+        return Record(**{name: getattr(self, name) for name in Record.__struct_fields__})
+
 
 @dataclass(frozen=True)
 class Skipped:

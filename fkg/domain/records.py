@@ -1,9 +1,10 @@
 """The record: one photo's extraction, and the only thing that passes from vision to the graph."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from fkg.domain.taxonomy import Region
 
@@ -26,6 +27,11 @@ class Post(msgspec.Struct, kw_only=True, omit_defaults=True):
     url: str | None = None
     # The source marks the post as a paid partnership.
     sponsored: bool = False
+
+    @property
+    def moment(self) -> datetime | None:
+        """When it was taken, in UTC."""
+        return self.taken_at and self.taken_at.replace(tzinfo=self.taken_at.tzinfo or UTC).astimezone(UTC)
 
 
 class Occasion(msgspec.Struct, kw_only=True):
@@ -53,6 +59,21 @@ class Person(msgspec.Struct, kw_only=True):
     age_group: str | None = None
     visible: list[Region] = []
     garments: list[Garment]
+    # The name of the look's blurred picture. Only an ingest's own extraction sets it.
+    picture: str | UnsetType = UNSET
+
+    @property
+    def may_be_shown(self) -> bool:
+        """Someone of unknown age may be a child."""
+        return self.age_group not in (None, "child")
+
+
+class Fingerprint(msgspec.Struct, frozen=True):
+    """What resizing and recompressing leave of a photo."""
+
+    thumbnail: bytes
+    pixels: int
+    file_size: int
 
 
 class Record(msgspec.Struct, kw_only=True):
@@ -60,12 +81,18 @@ class Record(msgspec.Struct, kw_only=True):
     # The hash of the photo file's bytes. It identifies a photo whatever its name.
     sha256: str | None = None
     # A hash of what else the extraction depended on: the weights, the taxonomy, the caption and a given occasion.
-    extraction: str | None = None
+    extraction: str | UnsetType = UNSET
+    # An ingest takes it from the photo file, so a record that has none has no file.
+    fingerprint: Fingerprint | UnsetType = UNSET
     width: int | None = None
     height: int | None = None
     post: Post = msgspec.field(default_factory=Post)
     occasion: Occasion | None = None
+    # The photo looks like a poster or a product shot.
+    advert: bool = False
     people: list[Person]
+    # The JPEG files that `people` name, on their way from the extractor to the home.
+    pictures: dict[str, bytes] | UnsetType = UNSET
 
     @property
     def name(self) -> str:

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from hashlib import sha256
 from typing import Self
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
+from fkg.domain.adverts import is_declared_advert
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Shot
 from fkg.domain.records import Occasion, Post, Record
@@ -22,6 +24,18 @@ class Outcome(Enum):
     RENAMED = auto()  # New, but a post with other photos has its id.
     UPDATED = auto()
     UNCHANGED = auto()
+    FORGOTTEN = auto()
+
+
+class Status(StrEnum):
+    """Whether a photo counts, or else why not."""
+
+    COUNTED = auto()
+    REPOST = auto()
+    ADVERT = auto()
+    NOBODY = auto()
+    FORGOTTEN = auto()
+    SKIPPED = auto()
 
 
 class Entry(msgspec.Struct, omit_defaults=True):
@@ -30,11 +44,26 @@ class Entry(msgspec.Struct, omit_defaults=True):
     post: Post
     records: list[Record]
     default_country: str | None = None
+    # The id of the post that has the original, by the hash of each photo that is a repost.
+    reposts: dict[str, str] = {}
 
     @classmethod
     def of(cls, records: Sequence[Record], default_country: str | None = None) -> Self:
         distinct = {record.sha256 or record.photo: record for record in records}
         return cls(description(records), [_essentials(record) for record in distinct.values()], default_country)
+
+    @property
+    def counted(self) -> list[Record]:
+        return [record for record in self.records if self.status(record) is Status.COUNTED]
+
+    def status(self, record: Record) -> Status:
+        if not record.fingerprint:
+            return Status.COUNTED
+        if record.advert or is_declared_advert(self.post):
+            return Status.ADVERT
+        if record.sha256 in self.reposts:
+            return Status.REPOST
+        return Status.COUNTED if record.people else Status.NOBODY
 
     def describes(self, post: Post) -> bool:
         """Whether this entry knows better than `post`, which came with one of its photos."""
@@ -56,18 +85,17 @@ class Entry(msgspec.Struct, omit_defaults=True):
             old = records[index]
             keeps_occasion = better_known and _is_stated(old) and not _is_stated(record)
             occasion = old.occasion if keeps_occasion else record.occasion
-            records[index] = replace(record, photo=old.photo, sha256=record.sha256 or old.sha256, occasion=occasion)
-        return Entry(self.post if better_known else new.post, records, new.default_country or self.default_country)
+            records[index] = replace(_renewed(old, record), occasion=occasion)
+        post = self.post if better_known else new.post
+        return Entry(post, records, new.default_country or self.default_country, self.reposts)
 
 
 class Register:
     """Stored entries by their ids in the graph: at least those that the posts at hand might be."""
 
-    def __init__(self, stored: dict[str, Entry]) -> None:
+    def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
         self._holders: dict[str | None, set[str]] = defaultdict(set)
-        for post_id, entry in stored.items():
-            self._put(post_id, entry)
 
     def find(self, post: Post, shots: Sequence[Shot]) -> str | None:
         """The id of the stored post that these photos are from."""
@@ -82,6 +110,11 @@ class Register:
         """The ids of the posts that have any of these photo files."""
         return sorted({held for shot in shots for held in self._holders.get(shot.sha256, ()) if held in self.entries})
 
+    def records_of(self, shot: Shot) -> list[Record]:
+        """What any post holds of this photo file."""
+        records = (record for held in self.holders([shot]) for record in self.entries[held].records)
+        return [record for record in records if record.sha256 == shot.sha256]
+
     def enter(self, new: Entry) -> tuple[str, Outcome]:
         """Updates a post, or adds it under the first of its possible ids that is free."""
         if new.post.id is not None:
@@ -91,15 +124,15 @@ class Register:
                     del self.entries[held]
         if post_id := self.find(new.post, new.records):
             old = self.entries[post_id]
-            self._put(post_id, old.updated(new))
+            self.put(post_id, old.updated(new))
             return post_id, Outcome.UNCHANGED if self.entries[post_id] == old else Outcome.UPDATED
         for post_id in possible_ids(new.post, new.records):
             if post_id not in self.entries:
-                self._put(post_id, new)
+                self.put(post_id, new)
                 return post_id, Outcome.NEW if new.post.id in (None, post_id) else Outcome.RENAMED
         raise FkgError(f"Cannot store the post {new.post.id!r}: another post has the id {post_id!r}.")
 
-    def _put(self, post_id: str, entry: Entry) -> None:
+    def put(self, post_id: str, entry: Entry) -> None:
         self.entries[post_id] = entry
         for record in entry.records:
             if record.sha256:
@@ -111,7 +144,9 @@ def description(shots: Sequence[Shot]) -> Post:
     if len(shots) == 1:
         return shots[0].post
     fields = (asdict(shot.post).items() for shot in reversed(shots))
-    return Post(**{name: value for stated in fields for name, value in stated if value is not None and value is not False})
+    return Post(
+        **{name: value for stated in fields for name, value in stated if value is not None and value is not False}
+    )
 
 
 def possible_ids(post: Post, shots: Sequence[Shot]) -> list[str]:
@@ -129,14 +164,23 @@ def _content_hash(post: Post, record: Shot) -> str:
     return sha256(msgspec.json.encode([replace(post, caption=None), record], order="sorted")).hexdigest()
 
 
+def _renewed(old: Record, new: Record) -> Record:
+    """A record from a file that only repeats what fkg extracted does not cost the looks their pictures."""
+    if not new.extraction and new.people == [replace(person, picture=UNSET) for person in old.people]:
+        new = replace(new, people=old.people, extraction=old.extraction)
+    return replace(
+        new, photo=old.photo, sha256=new.sha256 or old.sha256, fingerprint=new.fingerprint or old.fingerprint
+    )
+
+
 def _is_stated(record: Record) -> bool:
     return record.occasion is not None and record.occasion.source != "picture"
 
 
 def _essentials(record: Record) -> Record:
-    """A record without its geometry, which no fact depends on, and without its post, which is stored once."""
+    """A record without its geometry, which no fact depends on, and without what is stored elsewhere."""
     people = [
         replace(person, box=None, garments=[replace(garment, box=None, keypoints={}) for garment in person.garments])
         for person in record.people
     ]
-    return replace(record, post=UNDESCRIBED, width=None, height=None, people=people)
+    return replace(record, post=UNDESCRIBED, width=None, height=None, people=people, pictures=UNSET)

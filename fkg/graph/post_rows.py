@@ -1,6 +1,5 @@
 """A post's facts, in the shape that cypher/write/posts.cypher takes."""
 
-from datetime import UTC
 from functools import cache
 from typing import Any, get_args
 
@@ -14,6 +13,7 @@ from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Row
 from fkg.graph.entries import Entry
+from fkg.graph.reposts import index_key
 
 MOST_TRUSTED_FIRST = get_args(OccasionSource)
 
@@ -29,28 +29,35 @@ class PostRows:
         self._style_name = cache(lambda style: style.name(taxonomy))
 
     def row(self, entry: Entry) -> Row:
-        post, place = entry.post, locate(entry.post, entry.default_country)
-        taken_at = post.taken_at and post.taken_at.replace(tzinfo=post.taken_at.tzinfo or UTC).astimezone(UTC)
-        looks = [self._look(look) for look in looks_of(entry.records, self.taxonomy)]
-        occasions = sorted(filter(None, (record.occasion for record in entry.records)), key=_trust)
-        properties = {
+        """A post with no photo that counts has no `looks`, and is a row for cypher/write/left_out.cypher."""
+        post, taken_at = entry.post, entry.post.moment
+        properties: Row = {
             "fkg": True,
             "name": post.id or entry.records[0].photo,
+            "author": post.author,
+            "entry": msgspec.json.encode(entry).decode(),
+        }
+        photos = [(record.photo, record.sha256, index_key(record)) for record in entry.records if record.sha256]
+        if not (counted := entry.counted):
+            reasons = sorted({entry.status(record).value for record in entry.records})
+            return {"post": properties | {"reasons": reasons}, "photos": photos}
+        place = locate(post, entry.default_country)
+        looks = [self._look(look) for look in looks_of(counted, self.taxonomy)]
+        occasions = sorted(filter(None, (record.occasion for record in entry.records)), key=_trust)
+        properties |= {
             "season": place.season(taken_at),
             "country": place.country,
             "city": place.city,
             "hashtags": hashtags(post.caption),
-            "author": post.author,
             "url": post.url,
             "looks": [summary for summary, _ in looks],
-            "entry": msgspec.json.encode(entry).decode(),
         }
         return {
             "post": properties,
             # As text, since the driver takes longer over one datetime than over the rest of the row.
             "taken_at": taken_at and taken_at.isoformat(),
             "at": [(self.occasions.index(best.name), best.score, best.source) for best in occasions[:1]],
-            "photos": [(record.photo, record.sha256) for record in entry.records if record.sha256],
+            "photos": photos,
             "looks": [look for _, look in looks],
         }
 
@@ -58,9 +65,10 @@ class PostRows:
         """The look as it is summed up in Post.looks, and as its nodes."""
         garments = [self._garment(garment) for garment in look.garments]
         traits = [look.gender or "", look.age_group or ""]
-        summary = ";".join([*traits, ",".join(look.visible), "+".join(key for key, _ in garments)])
+        picture = look.picture if look.picture and look.may_be_shown else None
+        parts = [*traits, ",".join(look.visible), "+".join(key for key, _ in garments), *filter(None, [picture])]
         name = " ".join(filter(None, reversed(traits))) or "person"
-        return summary, (name, look.gender, look.age_group, look.visible, [garment for _, garment in garments])
+        return ";".join(parts), (name, look.gender, look.age_group, look.visible, [one for _, one in garments], picture)
 
     def _garment(self, garment: Garment) -> tuple[str, Any]:
         values = {dimension: attribute.value for dimension, attribute in garment.attributes.items()}

@@ -1,5 +1,8 @@
 """Keeps the knowledge in step with the facts."""
 
+import time
+from collections.abc import Callable
+
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Graph
 from fkg.graph.layout import read_version
@@ -7,9 +10,33 @@ from fkg.knowledge.aggregation import aggregate
 from fkg.knowledge.cache import current_snapshot
 from fkg.knowledge.findings import findings
 
+LEAST_SECONDS_APART = 60
+# The larger the graph, the longer the pauses, so that aggregating stays a small part of a run.
+PAUSE_OVER_EFFORT = 20
+
 
 def update_knowledge(graph: Graph, taxonomy: Taxonomy, always: bool = False) -> list[str]:
     """Aggregates if any run, an interrupted one too, has changed the facts since last time. Returns the findings."""
+    return findings(aggregate(graph, taxonomy) if always or _is_behind(graph) else current_snapshot(graph, taxonomy))
+
+
+class Interim:
+    """Aggregates now and then during a long run, so that answers appear while it goes."""
+
+    def __init__(self, graph: Graph, taxonomy: Taxonomy, flush: Callable[[], None]) -> None:
+        self._graph, self._taxonomy, self._flush = graph, taxonomy, flush
+        self._due = time.monotonic() + LEAST_SECONDS_APART
+
+    def aggregate_if_due(self) -> None:
+        if (begun := time.monotonic()) < self._due:
+            return
+        self._flush()
+        if _is_behind(self._graph):
+            aggregate(self._graph, self._taxonomy)
+        ended = time.monotonic()
+        self._due = ended + max(LEAST_SECONDS_APART, PAUSE_OVER_EFFORT * (ended - begun))
+
+
+def _is_behind(graph: Graph) -> bool:
     version = read_version(graph)
-    current = version is not None and version.aggregated == version.revision and not always
-    return findings(current_snapshot(graph, taxonomy) if current else aggregate(graph, taxonomy))
+    return version is None or version.aggregated != version.revision

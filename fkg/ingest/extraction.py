@@ -1,34 +1,40 @@
 """Runs the extractor, loading it only for a photo that needs it, and marks what each record was extracted with."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from itertools import chain, tee
 from pathlib import Path
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from fkg.domain.errors import FkgError
-from fkg.domain.photos import Photo, Skipped
-from fkg.domain.records import Record
+from fkg.domain.photos import Photo, RecordWithFile, Skipped
+from fkg.domain.records import Fingerprint, Record
 from fkg.domain.taxonomy import Taxonomy
 
 
+@dataclass
 class Extraction:
-    def __init__(self, taxonomy: Taxonomy, model: Path | None = None, catalogue: bool = False) -> None:
-        self.taxonomy = taxonomy
-        self.model = model
-        self.catalogue = catalogue
+    """`for_graph` adds what an ingest needs: pictures, fingerprints and marks."""
+
+    taxonomy: Taxonomy
+    model: Path | None = None
+    catalogue: bool = False
+    for_graph: bool = False
 
     def mark(self, photo: Photo) -> str:
         """A record with this mark and the photo's hash is what extracting the photo would give again."""
-        return _short_hash(self._setup, photo.post.caption, photo.occasion)
+        return _short_hash(self._setup, photo.post.caption, photo.post.sponsored, photo.occasion)
 
     def records(self, photos: Iterable[Photo]) -> Iterator[Record | Skipped]:
         """One result a photo, in order."""
         photos, again = tee(photos)
         for result, photo in zip(self._extract(photos), again, strict=True):
-            if isinstance(result, Record):
+            if self.for_graph and isinstance(result, Record):
                 result.extraction = self.mark(photo)
             yield result
 
@@ -44,13 +50,25 @@ class Extraction:
             else:
                 from fkg.vision.extractor import Extractor
 
-                yield from Extractor(self.taxonomy, self.model, self.catalogue).extract(chain([photo], photos))
+                extractor = Extractor(self.taxonomy, self.model, self.catalogue, for_graph=self.for_graph)
+                yield from extractor.extract(chain([photo], photos))
 
     @cached_property
     def _setup(self) -> str:
         from fkg.vision.weights import model_version
 
         return _short_hash(model_version(self.model), self.taxonomy, self.catalogue)
+
+
+def file_fingerprint(record: RecordWithFile) -> Fingerprint | UnsetType:
+    """A file that is unreadable, or is not the one that the record was made from, is as good as none."""
+    from fkg.vision.decoding import decode
+    from fkg.vision.fingerprints import fingerprint
+
+    with suppress(FkgError, OSError):
+        if sha256(data := record.read()).hexdigest() == record.sha256:
+            return fingerprint(decode(data), len(data))
+    return UNSET
 
 
 def _short_hash(*parts: object) -> str:

@@ -1,123 +1,107 @@
 """Takes sources to facts: first all that needs no extraction, then the rest."""
 
 import sqlite3
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
-from functools import partial
-from itertools import islice, tee
+from dataclasses import dataclass
+from itertools import tee
 
-from msgspec.structs import replace
+from msgspec import UNSET
 
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Shot, Skipped
 from fkg.domain.progress import Progress
 from fkg.domain.records import Record
 from fkg.graph.connection import Graph
-from fkg.graph.entries import Outcome, Register, description
-from fkg.graph.facts import BATCH_PHOTOS, FactWriter, find_stored
+from fkg.graph.entries import Status
+from fkg.graph.facts import FactWriter, Fate
 from fkg.graph.layout import prepare
+from fkg.ingest.aggregation import Interim
 from fkg.ingest.extraction import Extraction
+from fkg.ingest.recall import Recall
+from fkg.ingest.report import Report
+from fkg.ingest.sampling import Numbered, sample
 from fkg.ingest.spool import Spool
 from fkg.sources import Part
-
-
-@dataclass
-class Report:
-    posts: Counter[Outcome] = field(default_factory=Counter)
-    extracted: int = 0
-    copies: int = 0
 
 
 @dataclass
 class Pipeline:
     graph: Graph
     extraction: Extraction
+    report: Report
     progress: Progress
     skip: Callable[[Skipped], None]
     default_country: str | None = None
 
-    def run(self, parts: Iterable[Part]) -> Report:
-        prepare(self.graph, self.extraction.taxonomy)
-        writer = FactWriter(self.graph, self.extraction.taxonomy, self.default_country)
-        report = Report(writer.outcomes)
+    def run(self, parts: Iterable[Part], sample_size: int | None = None) -> None:
+        taxonomy = self.extraction.taxonomy
+        prepare(self.graph, taxonomy)
+        writer = FactWriter(self.graph, taxonomy, self.report.add_receipt, self.default_country)
+        items = ((number, item) for number, part in enumerate(parts) for item in part)
         try:
             with closing(Spool()) as read, closing(Spool()) as waiting, writer:
-                self._read(parts, read)
-                report.copies = read.photos - self._write_ready(read, waiting, writer)
-                writer.flush()
-                report.extracted = self._extract_and_write(waiting, writer)
+                self._read(sample(items, sample_size) if sample_size else items, read)
+                interim = Interim(self.graph, taxonomy, writer.flush)
+                for stage in (self._ready(read, waiting), self._extracted(waiting)):
+                    for records in stage:
+                        writer.add(records)
+                        interim.aggregate_if_due()
+                    writer.flush()
         except sqlite3.OperationalError as error:
             raise FkgError(f"Cannot write to the temporary folder (set TMPDIR to another): {error}") from error
-        return report
 
-    def _read(self, parts: Iterable[Part], spool: Spool) -> None:
+    def _read(self, items: Iterable[Numbered], spool: Spool) -> None:
         with self.progress("Reading", None) as advance:
-            for number, part in enumerate(parts):
-                for item in part:
-                    advance(1)
-                    if isinstance(item, Skipped):
-                        self.skip(item)
-                        continue
-                    try:
-                        spool.add(item, number)
-                    except OSError as error:  # Raised in hashing the photo.
-                        self.skip(Skipped(item.name, error.strerror or str(error)))
+            for part, item in items:
+                advance(1)
+                if isinstance(item, Skipped):
+                    self._skip(item)
+                    continue
+                try:
+                    spool.add(_from_outside(item), part)
+                except (FkgError, OSError) as error:  # Raised in hashing the photo.
+                    self._skip(Skipped(item.name, getattr(error, "strerror", None) or str(error)))
 
-    def _write_ready(self, read: Spool, waiting: Spool, writer: FactWriter) -> int:
-        """Writes the posts that need no extraction, and sets the others aside. Returns how many photos both have."""
-        photos = 0
+    def _ready(self, read: Spool, waiting: Spool) -> Iterator[list[Record]]:
+        """The posts that need no extraction. The others are set aside."""
+        posts = read.posts(on_copy=lambda copy: self.report.add(Fate(copy.name, Status.REPOST)))
         with self.progress("Writing", read.photos) as advance:
-            for number, shots in enumerate(self._recalled(read.posts())):
+            for number, shots in enumerate(Recall(self.graph, self.extraction, self.report).posts(posts)):
                 records = [shot for shot in shots if isinstance(shot, Record)]
                 if len(records) == len(shots):
-                    writer.add(records)
+                    yield records
                 else:
                     for shot in shots:
                         waiting.add(shot, number)
-                photos += len(shots)
                 advance(len(shots))
-        return photos
 
-    def _recalled(self, posts: Iterator[list[Shot]]) -> Iterator[list[Shot]]:
-        """The same posts, with each photo that the graph has an up-to-date record of replaced by that record."""
-        while batch := list(islice(posts, BATCH_PHOTOS)):
-            unextracted = [(description(shots), shots) for shots in batch if any(isinstance(s, Photo) for s in shots)]
-            register = Register(
-                self.graph.read_transaction(partial(find_stored, posts=unextracted)) if unextracted else {}
-            )
-            for shots in batch:
-                yield [self._recall(shot, shots, register) if isinstance(shot, Photo) else shot for shot in shots]
-
-    def _recall(self, photo: Photo, shots: list[Shot], register: Register) -> Shot:
-        photo.post = description(shots)
-        post_id = register.find(photo.post, shots)
-        if post_id and (entry := register.entries[post_id]).describes(photo.post):
-            photo.post = entry.post
-            photo.occasion = photo.occasion or entry.given_occasion(photo)
-        wanted = (photo.sha256, self.extraction.mark(photo))
-        for holder in register.holders([photo]):
-            for record in register.entries[holder].records:
-                if (record.sha256, record.extraction) == wanted:
-                    return replace(record, photo=photo.name, post=photo.post)
-        return photo
-
-    def _extract_and_write(self, waiting: Spool, writer: FactWriter) -> int:
+    def _extracted(self, waiting: Spool) -> Iterator[list[Record]]:
         posts, ahead = tee(waiting.posts())
         results = self.extraction.records(shot for shots in ahead for shot in shots if isinstance(shot, Photo))
-        extracted = 0
         with self.progress("Extracting", waiting.photos) as advance:
             for shots in posts:
                 records = []
                 for shot in shots:
                     result = next(results) if isinstance(shot, Photo) else shot
                     if isinstance(result, Skipped):
-                        self.skip(result)
+                        self._skip(result)
                     else:
                         records.append(result)
-                        extracted += result is not shot
+                        self.report.extracted += result is not shot
                     advance(1)
                 if records:
-                    writer.add(records)
-        return extracted
+                    yield records
+
+    def _skip(self, skipped: Skipped) -> None:
+        self.skip(skipped)
+        self.report.add_skipped(skipped)
+
+
+def _from_outside(shot: Shot) -> Shot:
+    """A record file has no say in what only an ingest can know, least of all in which file is a look's picture."""
+    if isinstance(shot, Record):
+        shot.extraction = shot.fingerprint = shot.pictures = UNSET
+        for person in shot.people:
+            person.picture = UNSET
+    return shot

@@ -2,15 +2,12 @@
 
 import pickle
 import sqlite3
-from collections.abc import Iterator
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
 from fkg.domain.photos import Photo, Shot
-from fkg.graph.entries import UNDESCRIBED
-
-NEVER = datetime.max.replace(tzinfo=UTC)
+from fkg.graph.reposts import precedence
 
 
 class Spool:
@@ -31,24 +28,24 @@ class Spool:
         self._file.execute("INSERT INTO shots VALUES (?, ?, ?, ?)", row)
         self.photos += 1
 
-    def posts(self) -> Iterator[list[Shot]]:
+    def posts(self, on_copy: Callable[[Shot], None] = lambda _: None) -> Iterator[list[Shot]]:
         """In the order of their first photos, without copies, and without lone photos that a post with an id has."""
         rows = self._file.execute("""
-            SELECT first, (SELECT shot FROM shots WHERE rowid = position) FROM (
-                SELECT min(rowid) OVER (PARTITION BY post) AS first, rowid AS position FROM shots
-                WHERE has_id OR sha256 IS NULL
-                    OR sha256 NOT IN (SELECT sha256 FROM shots WHERE has_id AND sha256 IS NOT NULL)
-                ORDER BY first, position LIMIT -1)
+            SELECT first, spare, (SELECT shot FROM shots WHERE rowid = position) FROM (
+                SELECT min(rowid) OVER (PARTITION BY post) AS first, rowid AS position,
+                    NOT has_id AND sha256 IN (SELECT sha256 FROM shots WHERE has_id AND sha256 IS NOT NULL) AS spare
+                FROM shots ORDER BY first, position LIMIT -1)
         """)
-        for _, post in groupby(rows, key=itemgetter(0)):
-            shots: list[Shot] = [pickle.loads(shot) for _, shot in post]
-            if shots[0].post.id is None:
-                yield [min(shots, key=_preference)]
-            else:
-                yield list({shot.sha256 or shot.name: shot for shot in shots}.values())
+        for (_, spare), post in groupby(rows, key=itemgetter(0, 1)):
+            shots: list[Shot] = [pickle.loads(shot) for *_, shot in post]
+            kept: dict[str, Shot] = {}
+            for shot in shots if shots[0].post.id else sorted(shots, key=_preference):
+                if spare or kept.setdefault(shot.sha256 or shot.name, shot) is not shot:
+                    on_copy(shot)
+            if kept:
+                yield list(kept.values())
 
 
-def _preference(copy: Shot) -> tuple[datetime, bool, bool, bool]:
-    """Of a photo's copies the earliest counts, then one that is described, then one that needs no extraction."""
-    given = copy.occasion is not None and copy.occasion.source == "given"
-    return copy.post.taken_at or NEVER, copy.post == UNDESCRIBED, not given, isinstance(copy, Photo)
+def _preference(copy: Shot) -> tuple[object, ...]:
+    """Of copies that are otherwise equal, one that needs no extraction."""
+    return *precedence(copy.post, copy), isinstance(copy, Photo)

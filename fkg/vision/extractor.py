@@ -14,11 +14,14 @@ from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import Box, Occasion, Record
 from fkg.domain.taxonomy import Taxonomy
 from fkg.vision import siglip
+from fkg.vision.adverts import AdvertSpotter
 from fkg.vision.checkpoints import load_context, load_parser
 from fkg.vision.context import WIDTH as CLOTHES_WIDTH
 from fkg.vision.crops import PERSON_SIZE, frame_of, scaled, to_pixels, window_around
 from fkg.vision.decoding import Picture, UnreadablePhotoError, decode
 from fkg.vision.devices import best_device
+from fkg.vision.evidence import evidence_picture
+from fkg.vision.fingerprints import fingerprint
 from fkg.vision.looks import Crop, Look, LookReader
 from fkg.vision.occasion_model import load_occasion_model
 from fkg.vision.occasions import OccasionReader
@@ -35,6 +38,7 @@ CPU_BATCH, GPU_BATCH = 4, 64
 class Opened:
     photo: Photo
     picture: Picture
+    file_size: int
     for_detector: Tensor
     for_scene: Tensor
 
@@ -58,9 +62,17 @@ class Observation(NamedTuple):
 
 class Extractor:
     def __init__(
-        self, taxonomy: Taxonomy, model: Path | None = None, catalogue: bool = False, device: torch.device | None = None
+        self,
+        taxonomy: Taxonomy,
+        model: Path | None = None,
+        catalogue: bool = False,
+        device: torch.device | None = None,
+        for_graph: bool = False,
     ) -> None:
-        """In a `catalogue`, a photo with nobody in it is read as a garment by itself, and none has an occasion."""
+        """In a `catalogue`, a photo with nobody in it is read as a garment by itself, and none has an occasion.
+
+        A record `for_graph` also has its photo's fingerprint and its looks' pictures.
+        """
         folder, device = model_folder(model), device or best_device()
         context = load_context(folder, taxonomy).to(device)
         self.encoder = ImageEncoder(device)
@@ -68,7 +80,9 @@ class Extractor:
         self.looks = LookReader(Sight(self.encoder, load_parser(folder), context.design.backbone), context, taxonomy)
         self.occasions = OccasionReader(taxonomy)
         self.occasion_model = load_occasion_model(folder, taxonomy)
+        self.spot_adverts = AdvertSpotter()
         self.catalogue = catalogue
+        self.for_graph = for_graph
         self.batch_size = CPU_BATCH if device.type == "cpu" else GPU_BATCH
 
     def extract(self, photos: Iterable[Photo]) -> Iterator[Record | Skipped]:
@@ -76,7 +90,7 @@ class Extractor:
         return (one if isinstance(one, Skipped) else one.record for one in self.observe(photos, every_scene=False))
 
     def observe(self, photos: Iterable[Photo], every_scene: bool = True) -> Iterator[Observation | Skipped]:
-        """Without `every_scene`, a scene that no occasion is needed from is left as zeros."""
+        """Without `every_scene`, a scene that nothing is read from is left as zeros."""
         waiting = iter(photos)
         with ThreadPoolExecutor() as decoders, ThreadPoolExecutor() as croppers:
             batches = iter(lambda: [decoders.submit(_open, photo) for photo in islice(waiting, self.batch_size)], [])
@@ -93,14 +107,17 @@ class Extractor:
         clothes = torch.stack([_mean_clothes(people) for people in looks])
         unknown = [index for index, one in enumerate(batch) if not one.photo.occasion and not self.catalogue]
         scenes = torch.zeros(len(batch), siglip.WIDTH)
-        if wanted := list(range(len(batch))) if every_scene else unknown:
+        peopled = [index for index, people in enumerate(looks) if people and not self.catalogue]
+        if wanted := list(range(len(batch))) if every_scene else sorted({*unknown, *peopled}):
             scenes[wanted] = self.encoder.embed(torch.stack([batch[index].for_scene for index in wanted])).cpu()
         captions = [batch[index].photo.post.caption for index in unknown]
         read = dict(zip(unknown, self._occasions(scenes[unknown], captions, clothes[unknown]), strict=True))
-        return [
-            Observation(_record(one, looks[index], read.get(index, one.photo.occasion)), scenes[index], clothes[index])
-            for index, one in enumerate(batch)
-        ]
+        records = [_record(one, looks[index], read.get(index, one.photo.occasion)) for index, one in enumerate(batch)]
+        for index, is_advert in zip(peopled, self.spot_adverts(scenes[peopled]), strict=True):
+            records[index].advert = is_advert
+        if self.for_graph:
+            list(pool.map(_add_evidence, records, batch, looks))
+        return list(map(Observation, records, scenes, clothes))
 
     def _looks(self, batch: Sequence[Opened], pool: Executor) -> list[list[Look]]:
         found = self.detector.find([one.picture.image for one in batch], [one.for_detector for one in batch])
@@ -124,19 +141,31 @@ def _mean_clothes(looks: list[Look]) -> Tensor:
 
 def _open(photo: Photo) -> Opened | Skipped:
     try:
-        picture = decode(photo.read())
+        picture = decode(data := photo.read())
     except UnreadablePhotoError as error:
         return Skipped(photo.name, str(error))
     except OSError as error:
         return Skipped(photo.name, error.strerror or str(error))
-    return Opened(photo, picture, detector_pixels(picture.image), to_pixels(picture.image, SCENE_SIZE))
+    return Opened(photo, picture, len(data), detector_pixels(picture.image), to_pixels(picture.image, SCENE_SIZE))
+
+
+def _readable(looks: list[Look]) -> list[Look]:
+    return [look for look in looks if look.person.garments or "upper" in look.person.visible]
+
+
+def _add_evidence(record: Record, opened: Opened, looks: list[Look]) -> None:
+    record.fingerprint = fingerprint(opened.picture, opened.file_size)
+    record.pictures = {}
+    for number, (person, look) in enumerate(zip(record.people, _readable(looks), strict=True)):
+        others = [other.crop.box for other in looks if other is not look]
+        if person.may_be_shown and (jpeg := evidence_picture(opened.picture, look, others)):
+            person.picture = f"{opened.photo.sha256[:2]}/{opened.photo.sha256[2:32]}-{number}.jpg"
+            record.pictures[person.picture] = jpeg
 
 
 def _record(opened: Opened, looks: list[Look], occasion: Occasion | None) -> Record:
     photo, picture = opened.photo, opened.picture
-    people = [
-        at_occasion(look.person, occasion) for look in looks if look.person.garments or "upper" in look.person.visible
-    ]
+    people = [at_occasion(look.person, occasion) for look in _readable(looks)]
     return Record(
         photo=photo.name,
         sha256=photo.sha256,

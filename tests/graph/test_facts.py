@@ -134,7 +134,7 @@ def test_writers_at_once_store_each_post_once(graph, taxonomy, wardrobes, monkey
 
 def test_an_interrupted_writer_stores_what_it_was_given(graph, taxonomy, wardrobes):
     prepare(graph, taxonomy)
-    with pytest.raises(KeyboardInterrupt), FactWriter(graph, taxonomy) as writer:
+    with pytest.raises(KeyboardInterrupt), FactWriter(graph, taxonomy, print) as writer:
         writer.add([record("1.jpg", DRESS, id="1")])
         raise KeyboardInterrupt
     assert wardrobes() == {"1": ["dress"]}

@@ -1,0 +1,1 @@
+CREATE INDEX fkg_photo_key IF NOT EXISTS FOR (node:Photo) ON (node.key)

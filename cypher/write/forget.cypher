@@ -1,0 +1,2 @@
+FOREACH (hash IN $hashes |
+  CREATE (:FkgForgotten {fkg: true, name: 'forgotten', hash: hash}))

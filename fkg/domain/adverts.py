@@ -1,0 +1,31 @@
+"""Which posts say that they are adverts."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import regex
+
+from fkg.domain.hashtags import hashtags, normal_hashtag
+from fkg.domain.records import Post
+
+# A hyphen sets a label off only after a space: "Ad-lib" has none.
+OPENING_LABEL = regex.compile(r"\W*([\w ]+?)(?: *[|:/*\])】•–—\n]| -)")
+
+
+class AdvertSigns(msgspec.Struct, forbid_unknown_fields=True):
+    hashtags: frozenset[str]
+    labels: frozenset[str]
+    advert_prompts: list[str]
+    ordinary_prompts: list[str]
+
+
+@cache
+def advert_signs() -> AdvertSigns:
+    return msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=AdvertSigns)
+
+
+def is_declared_advert(post: Post) -> bool:
+    signs, label = advert_signs(), OPENING_LABEL.match(post.caption or "")
+    labelled = label is not None and normal_hashtag(label[1]) in signs.labels
+    return post.sponsored or labelled or not signs.hashtags.isdisjoint(hashtags(post.caption))

@@ -1,0 +1,29 @@
+"""The files that looks name as their pictures."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from fkg.domain.errors import FkgError
+from fkg.folders import home_folder
+
+
+def save_pictures(pictures: Mapping[str, bytes]) -> None:
+    for name, jpeg in pictures.items():
+        path = _path(name)
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.write_bytes(jpeg)
+        except OSError as error:
+            raise FkgError(f"Cannot store a picture in {path.parent}: {error.strerror}.") from error
+
+
+def delete_pictures(names: Iterable[str]) -> None:
+    for name in names:
+        _path(name).unlink(missing_ok=True)
+
+
+def _path(name: str) -> Path:
+    folder = (home_folder() / "pictures").resolve()
+    if not (path := (folder / name).resolve()).is_relative_to(folder):
+        raise FkgError(f"The graph names a picture outside {folder}: {name}")
+    return path

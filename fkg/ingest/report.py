@@ -1,0 +1,68 @@
+"""What became of each photo of a run. It is kept on disk, so a run of any length takes the same memory."""
+
+import csv
+import sqlite3
+from collections import Counter
+from datetime import datetime
+from pathlib import Path
+
+from fkg.domain.photos import Skipped
+from fkg.folders import home_folder
+from fkg.graph.entries import Outcome, Status
+from fkg.graph.facts import Fate, Receipt
+
+KEPT_REPORTS = 20
+# A spreadsheet takes a cell that starts with one of these for a formula.
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+class Report:
+    def __init__(self) -> None:
+        self.posts: Counter[Outcome] = Counter()
+        self.extracted = 0
+        # Photos of earlier runs that have given way to an earlier copy.
+        self.displaced = 0
+        self._file = sqlite3.connect("")
+        self._file.execute("CREATE TABLE fates (photo, status, post, sha256, original, reason)")
+        self._file.execute("CREATE INDEX by_hash ON fates (sha256) WHERE sha256 IS NOT NULL")
+
+    def close(self) -> None:
+        self._file.close()
+
+    def add(self, *fates: Fate) -> None:
+        self._file.executemany("INSERT INTO fates VALUES (?, ?, ?, ?, ?, NULL)", fates)
+
+    def add_skipped(self, skipped: Skipped) -> None:
+        row = (skipped.name, Status.SKIPPED, skipped.reason)
+        self._file.execute("INSERT INTO fates (photo, status, reason) VALUES (?, ?, ?)", row)
+
+    def add_receipt(self, receipt: Receipt) -> None:
+        self.posts += receipt.outcomes
+        self.add(*receipt.fates)
+        for fate in receipt.revised:
+            change = "UPDATE fates SET status = :status, original = :original WHERE sha256 = :sha256 AND post = :post"
+            if not self._file.execute(change, fate._asdict()).rowcount:
+                self.displaced += fate.status is Status.REPOST and fate.original is not None
+
+    def photos(self) -> Counter[Status]:
+        rows = self._file.execute("SELECT status, count(*) FROM fates GROUP BY status")
+        return Counter({Status(status): count for status, count in rows})
+
+    def save(self) -> Path:
+        """As CSV, in the cache, which `fkg forget` empties."""
+        folder = home_folder() / "cache" / "runs"
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for old in sorted(folder.glob("*.csv"))[: 1 - KEPT_REPORTS]:
+            old.unlink(missing_ok=True)
+        path = folder / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.csv"
+        rows = self._file.execute("SELECT photo, post, status, original, reason FROM fates")
+        # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+            writer.writerow(["photo", "post", "status", "repost_of", "reason"])
+            writer.writerows([_as_text(cell or "") for cell in row] for row in rows)
+        return path
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell

@@ -1,0 +1,26 @@
+"""Tells posters and product shots from people's own photos, by the scene's embedding."""
+
+from torch import Tensor
+
+from fkg.domain.adverts import advert_signs
+from fkg.vision.occasions.reader import PromptClassifier
+
+# In log-odds. Losing a real photo is worse than keeping a poster.
+LEAST_ODDS = 2.5
+
+
+def advert_prompts() -> list[str]:
+    """Every text whose embedding is needed here."""
+    return [*advert_signs().advert_prompts, *advert_signs().ordinary_prompts]
+
+
+class AdvertSpotter:
+    def __init__(self) -> None:
+        self._classify = PromptClassifier([advert_signs().advert_prompts, advert_signs().ordinary_prompts])
+
+    def __call__(self, scenes: Tensor) -> list[bool]:
+        return (self.odds(scenes) > LEAST_ODDS).tolist()
+
+    def odds(self, scenes: Tensor) -> Tensor:
+        advert, ordinary = self._classify(scenes).T
+        return advert - ordinary
