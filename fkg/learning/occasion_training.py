@@ -32,9 +32,9 @@ MOST_WORDS = 20_000
 # A word of one post says something of that post, and nothing of its occasion.
 LEAST_POSTS_A_WORD = 2
 # How far an unrelated photo's embedding reaches towards the mean of the posts', as a share of that mean.
-SHARED_BY_ALL_PHOTOS = 0.75
+SHARED_BY_ALL_PHOTOS = 0.9
 # Holds the weights near zero. Its pull fades as the posts grow in number.
-CAUTION = 0.5
+CAUTION = 2.0
 
 
 class OccasionLesson(msgspec.Struct):

@@ -15,7 +15,7 @@ from fkg.vision.questions import CATEGORY
 
 RANDOM_SHARE = 0.25
 # Scenes whose embeddings are this alike are one picture, cropped or filtered, or frames of one burst.
-NEAR_DUPLICATE = 0.95
+NEAR_DUPLICATE = 0.93
 
 
 def pick(records: Sequence[Record], scenes: Tensor, count: int, labelled: Collection[int] = ()) -> dict[int, bool]:

@@ -189,5 +189,5 @@ def _unbracketed(name: str) -> str:
 
 def _find(word: str, labels: Mapping[str, Label]) -> str | None:
     with suppress(UnknownNameError):
-        return resolve("name", word, labels)
+        return resolve("name", word, labels) if word.strip() else None
     return None

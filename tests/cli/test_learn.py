@@ -1,0 +1,112 @@
+import json
+import shutil
+
+import pytest
+
+from fkg.learning import preparation, review, training, tuning
+from fkg.learning.validation import Tally, load_validation, save_validation
+from fkg.sources.files import photo_at
+from fkg.vision.weights import CONTEXT_FILE, OCCASIONS_FILE, PARSER_FILE, SHIPPED
+from tests.commands import fkg
+
+
+@pytest.fixture
+def photos(shared, tmp_path):
+    """Two that training keeps, and one that it holds out."""
+    street = sorted((shared / "data/street/photos").iterdir())[:40]
+    held_out = [one for one in street if int(photo_at(one).sha256, 16) % training.HELD_OUT_ONE_IN == 0]
+    (tmp_path / "photos").mkdir()
+    for number, path in enumerate([*[one for one in street if one not in held_out][:2], held_out[0]]):
+        shutil.copy(path, tmp_path / f"photos/{number}.jpg")
+    return tmp_path / "photos"
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    monkeypatch.setattr(tuning, "CPU_VIEWS", (1, 1))
+    monkeypatch.setattr(tuning, "FEWEST_STEPS", 2)
+    monkeypatch.setattr(tuning, "NEW_FEWEST_STEPS", 2)
+
+
+def sleeves(photos, label):
+    (photos / "label.csv").write_text("".join(f"{n}.jpg,sleeve_length_labels,{label}\n" for n in range(3)))
+    return photos / "label.csv"
+
+
+def test_training_resumes_unless_its_input_changed_and_its_model_can_be_measured(
+    photos, briefly, tmp_path, monkeypatch
+):
+    out, cut = tmp_path / "model", []
+    (photos / "posts.csv").write_text("photo,caption\n0.jpg,#prom\n1.jpg,#gala\n2.jpg,#prom\nlost.jpg,#prom\n")
+    cut_subjects = preparation.cut_subjects
+    monkeypatch.setattr(
+        preparation, "cut_subjects", lambda examples, *rest: cut.extend(examples) or cut_subjects(examples, *rest)
+    )
+
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(training, "tune", interrupt)
+        for label in ("nynnnnnnn", "nnnnnnmyn"):
+            assert fkg("train", sleeves(photos, label).parent, "--out", out).code == 130
+    assert len(cut) == 6
+    assert len(list((out / training.UNFINISHED).glob("*/"))) == 1
+
+    ending = fkg("train", photos, "--out", out)
+    assert (ending.code, len(cut)) == (0, 6)
+    assert "Trained on 2 photos; held out 1 for validation." in ending.out
+    assert "posts.csv, line 5: there is no file" in ending.err
+    assert {file.name for file in out.iterdir()} == {CONTEXT_FILE, OCCASIONS_FILE, PARSER_FILE, "validation.json"}
+    assert (out / PARSER_FILE).read_bytes() == (SHIPPED / PARSER_FILE).read_bytes()
+    assert load_validation(out).keys() >= {"sleeve_length", "occasion"}
+    assert "holds a model already" in fkg("train", photos, "--out", out).err
+
+    report = json.loads(fkg("eval", photos, "--model", out, "--json").out)
+    assert {name: one["labels"] for name, one in report["questions"].items()} == {"sleeve_length": 3, "occasion": 3}
+    assert list(report["fashionai"]["average_precisions"]) == ["sleeve_length"]
+
+
+def test_the_papers_backbone_starts_a_new_model(photos, briefly, tmp_path):
+    assert fkg("train", sleeves(photos, "nnnnnnnyn"), "--backbone", "resnet18", "--out", tmp_path / "new").code == 0
+    assert load_validation(tmp_path / "new").keys() == {"sleeve_length"}
+    assert len(json.loads(fkg("tag", photos / "0.jpg", "--json", "--model", tmp_path / "new").out)["people"]) >= 1
+
+
+def test_a_round_of_review_ends_in_labels_and_a_verdict(photos, tmp_path, monkeypatch):
+    monkeypatch.setattr(review, "FEWEST_RANDOM_PHOTOS", 1)
+    model, out = shutil.copytree(SHIPPED, tmp_path / "model"), tmp_path / "review"
+    save_validation({"category": Tally(100, 90)}, model)
+    shutil.copy(photos / "0.jpg", photos / "again.jpg")
+    options = "--out", out, "--model", model
+    assert "Picked 3 photos, 1 of them at random." in fkg("review", photos, "--count", 4, *options).out
+    assert "No task has been submitted" in fkg("review", out / "tasks.json", *options).err
+
+    tasks = json.loads((out / "tasks.json").read_text())
+    for task in tasks:
+        task["annotations"] = task["predictions"]
+        for result in task["annotations"][0]["result"]:
+            if result["value"].get("rectanglelabels", ["person"]) != ["person"]:
+                result["value"]["rectanglelabels"] = ["academic_gown"]
+    (tmp_path / "export.json").write_text(json.dumps(tasks))
+    said = fkg("review", tmp_path / "export.json", *options).out
+    assert "labels.jsonl now has 3." in said
+    assert "against 90.0% in validation.\nThat is more than five points behind" in said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["train", "missing", "--out", "model"], "There is no file or folder missing."),
+        (["train", ".", "--out", "model"], "Found no readable labelled photo."),
+        (
+            ["train", ".", "--out", "model", "--backbone", "vit"],
+            "Unknown backbone 'vit'. Choose from siglip2 or resnet18.",
+        ),
+        (["eval", "."], "Found no readable labelled photo."),
+        (["review", "."], "Found no readable photo."),
+    ],
+)
+def test_bad_input_is_one_line_and_leaves_nothing_behind(arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert (fkg(*arguments), list(tmp_path.iterdir())) == ((1, "", f"Error: {message}\n"), [])

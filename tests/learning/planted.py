@@ -1,0 +1,24 @@
+"""Synthetic lessons: one top each, whose features show its pattern."""
+
+import torch
+
+from fkg.learning.lessons import Lessons
+from fkg.vision import siglip
+from fkg.vision.parts import PARTS
+
+PATTERNS = ("solid", "striped", "floral")
+
+
+def planted_lessons(model, sheet, shown, clean=None, weak=None):
+    """Each argument has an index into PATTERNS for each lesson, or -1 for no label."""
+    looks = torch.randn(len(PATTERNS), len(model.mean), generator=torch.Generator().manual_seed(0))
+    signal = looks[shown] + torch.randn(len(shown), len(model.mean))
+    # The prompts are left nothing to read.
+    signal[:, : siglip.WIDTH] = 0
+    worn = torch.tensor([part == "top" for part in PARTS]).expand(len(shown), -1)
+
+    def marks(labels):
+        labels = [-1] * len(shown) if labels is None else labels
+        return sheet.mark([{"pattern": (PATTERNS[label],)} if label >= 0 else {} for label in labels])
+
+    return Lessons(worn, model.mean + model.spread * signal, marks(clean), marks(weak))

@@ -1,0 +1,58 @@
+import pytest
+import torch
+from torch.nn.functional import normalize
+
+from fkg.domain.photos import Photo
+from fkg.domain.records import Post
+from fkg.learning.annotations import Annotation
+from fkg.learning.occasion_training import OccasionLesson, caption_of, occasion_confusions, train_occasions
+from fkg.learning.preparation import silently
+from fkg.learning.validation import tally
+from fkg.vision import context, siglip
+
+COMMON, STYLE = normalize(torch.randn(2, siglip.WIDTH, generator=torch.Generator().manual_seed(1)))
+
+
+def post(occasion, caption=None, outfit=0.0, style=0.0):
+    scene = normalize(COMMON + style * STYLE + 0.5 * normalize(torch.randn(siglip.WIDTH), dim=0), dim=0)
+    clothes = 0.2 * torch.randn(context.WIDTH) + outfit * (torch.arange(context.WIDTH) < 40)
+    return OccasionLesson(scene.tolist(), clothes.tolist(), caption, clean=occasion)
+
+
+def accuracy(model, lessons):
+    """Of the branch by itself, between the two planted occasions."""
+    scenes, clothes = torch.tensor([one.scene for one in lessons]), torch.tensor([one.clothes for one in lessons])
+    said = model(scenes, [one.caption for one in lessons], clothes).argmax(dim=1)
+    return sum(model.occasions[index] == one.clean for index, one in zip(said, lessons, strict=True)) / len(lessons)
+
+
+def test_the_text_cnn_learns_a_planted_occasion_from_the_order_of_words_in_any_script(taxonomy):
+    captions = {"prom": ["zib zab", "青空"], "funeral": ["zab zib", "空青"]}
+
+    def posts(numbers):
+        return [post(name, f"{n} {texts[n % 2]}") for n in numbers for name, texts in captions.items()]
+
+    assert accuracy(train_occasions(posts(range(30)), taxonomy, silently), posts(range(30, 50))) == 1
+
+
+def test_the_clothes_branch_learns_a_planted_occasion(taxonomy):
+    def posts(count):
+        return [post(name, outfit=outfit) for _ in range(count) for name, outfit in (("prom", 0.5), ("funeral", -0.5))]
+
+    model, checks = train_occasions(posts(100), taxonomy, silently), posts(20)
+    assert tally(occasion_confusions(None, checks, taxonomy)).accuracy < 0.2
+    assert tally(occasion_confusions(model, checks, taxonomy)).accuracy > 0.8
+
+
+def test_posts_of_one_occasion_do_not_give_it_to_every_post(taxonomy):
+    model = train_occasions([post("prom", "what a day it was", style=0.6) for _ in range(60)], taxonomy, silently)
+    strangers = [post("none", style=0.4) for _ in range(40)]
+    assert occasion_confusions(model, strangers, taxonomy)["none", "prom"] <= 2
+    common_words = model(model.ordinary_scene[None], ["outfit of the day"], torch.zeros(1, context.WIDTH))
+    assert common_words.abs().max() < 0.3
+
+
+@pytest.mark.parametrize(("hide", "caption"), [(True, "So happy  "), (False, "So happy #prom #night")])
+def test_hashtags_that_gave_the_label_are_hidden(hide, caption):
+    photo = Photo("a.jpg", bytes, Post(caption="So happy #prom #night"))
+    assert caption_of([Annotation(photo=photo, hide_hashtags=hide)]) == caption
