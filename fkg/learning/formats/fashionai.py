@@ -44,8 +44,9 @@ KINDS = {
     "skirt": ("skirt",),
     "trousers": ("jeans", "pants", "leggings", "shorts"),
 }
-ATTRIBUTE_ROW = re.compile(rf"({'|'.join(DIMENSIONS)})\W+[ymn]+\b", re.IGNORECASE)
+ATTRIBUTE_ROW = re.compile("|".join(DIMENSIONS), re.IGNORECASE)
 KEY_POINT_HEADER = re.compile(r"image.?category", re.IGNORECASE)
+KEY_POINT_NAME = re.compile(r"crotch|center_front|\w+_(left|right)(_in|_out)?")
 KEY_POINT = re.compile(r"(-?\d+)_(-?\d+)_(-1|0|1)")
 
 
@@ -55,11 +56,11 @@ def read_attributes(file: LabelFile) -> Iterator[Annotation | Skipped] | None:
 
 
 def _attribute(file: LabelFile, cells: list[str]) -> Annotation:
-    if len(cells := list(filter(None, cells))) != 3:
-        raise FkgError("a row has three cells: the photo, the dimension and the label")
-    name, heading, letters = cells[0], cells[1].lower(), cells[2].lower()
-    if heading not in DIMENSIONS:
-        raise FkgError(f"{heading!r} is not one of FashionAI's dimensions")
+    # Other columns, such as a data frame's index, may stand on either side.
+    at = next((at for at in range(1, len(cells) - 1) if cells[at].lower() in DIMENSIONS), None)
+    if at is None:
+        raise FkgError("a row has a photo, one of FashionAI's eight dimensions and a label, in this order")
+    name, heading, letters = cells[at - 1], cells[at].lower(), cells[at + 1].lower()
     dimension = file.taxonomy.dimension(DIMENSIONS[heading])
     values = VALUES[DIMENSIONS[heading]]
     if len(letters) != len(values) or not re.fullmatch("[mn]*y[mn]*", letters):
@@ -78,13 +79,13 @@ def read_key_points(file: LabelFile) -> Iterator[Annotation | Skipped] | None:
 
 def _outline(file: LabelFile, header: list[str], cells: list[str]) -> Annotation:
     row = {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
-    name, kind = row.pop("image_id", ""), row.pop("image_category", "").lower()
+    name, kind = row.get("image_id", ""), row.get("image_category", "").lower()
     if kind not in KINDS:
         raise FkgError(f"the image_category {kind!r} is none of {', '.join(KINDS)}")
     points = {}
-    for point, cell in row.items():
-        if not (found := KEY_POINT.fullmatch(cell)):
-            raise FkgError(f"{point} {cell!r} is not of the form x_y_v")
+    for point in filter(KEY_POINT_NAME.fullmatch, row):
+        if not (found := KEY_POINT.fullmatch(row[point])):
+            raise FkgError(f"{point} {row[point]!r} is not of the form x_y_v")
         if found[3] != "-1":
             points[point] = float(found[1]), float(found[2]), found[3] == "1"
     return Annotation(photo=file.photo(name), outline=Outline(kind, points))

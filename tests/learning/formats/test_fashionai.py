@@ -13,8 +13,13 @@ def test_the_54_values_are_all_in_the_taxonomy(sheet):
 
 @pytest.mark.parametrize(
     "text",
-    [ROWS, "\ufeff" + ROWS.replace("\n", "\r\n"), ROWS.replace(",", ";"), "a,b,c\n\n" + ROWS.replace("/", "\\")],
-    ids=["plain", "windows", "semicolons", "header"],
+    [
+        ROWS,
+        "\ufeff" + ROWS.replace("\n", "\r\n"),
+        ROWS.replace("Images", "0,Images").replace(",", ";"),
+        "a,b,c\n\n" + ROWS.replace("/", "\\"),
+    ],
+    ids=["plain", "windows", "index and semicolons", "header"],
 )
 def test_yes_comes_before_maybe_and_invisible_is_an_answer(folder, text):
     folder.photo("Images/a.jpg")
@@ -28,8 +33,8 @@ def test_yes_comes_before_maybe_and_invisible_is_an_answer(folder, text):
     [
         ("Images/a.jpg,lapel_design_labels,nyn", "line 3: the label 'nyn' is not 5 letters"),
         ("Images/a.jpg,lapel_design_labels,nyynn", "one a y"),
-        ("Images/a.jpg,hat_labels,ny", "'hat_labels' is not one of"),
-        ("Images/a.jpg,ny", "three cells"),
+        ("Images/a.jpg,hat_labels,ny", "eight dimensions"),
+        ("Images/a.jpg,ny", "in this order"),
         ("Images/b.jpg,lapel_design_labels,nynnn", "there is no photo Images/b.jpg"),
         ("Images/empty.jpg,lapel_design_labels,nynnn", "empty.jpg: the file is empty"),
     ],
@@ -42,7 +47,8 @@ def test_a_bad_row_is_listed_and_the_rest_are_read(folder, row, reason):
 
 def test_key_points_are_visible_hidden_or_absent(folder):
     folder.photo("a.jpg")
-    text = "image_id,image_category,crotch,hemline_left,hemline_right\na.jpg,skirt,-1_-1_-1,5_9_1,20_9_0\na.jpg,skirt,5"
+    header = "image_id,image_category,crotch,hemline_left,hemline_right,note\n"
+    text = header + "a.jpg,skirt,-1_-1_-1,5_9_1,20_9_0,ok\na.jpg,skirt,5"
     (annotation,) = folder.read("train.csv", text)
     assert annotation.outline == Outline("skirt", {"hemline_left": (5, 9, True), "hemline_right": (20, 9, False)})
     assert folder.skipped[0].endswith("line 3: crotch '5' is not of the form x_y_v")
