@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fkg.cli.tag import Download
 from fkg.cli.terminal import Model, Sources, counted, printable, progress_bar
 
 if TYPE_CHECKING:
@@ -16,7 +17,9 @@ Country = Annotated[str | None, typer.Option(help="The country of the posts that
 Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only N posts, at random, for a first look.")]
 
 
-def ingest(sources: Sources, country: Country = None, sample: Sample = None, model: Model = None) -> None:
+def ingest(
+    sources: Sources, country: Country = None, sample: Sample = None, download: Download = False, model: Model = None
+) -> None:
     """Add posts to the graph. Safe to repeat and to interrupt."""
     from fkg.cli.skips import SkipList
     from fkg.domain.places import country_code
@@ -29,7 +32,7 @@ def ingest(sources: Sources, country: Country = None, sample: Sample = None, mod
 
     taxonomy, skips = load_taxonomy(), SkipList()
     default_country = country_code(country) if country else None
-    parts = read_parts(sources, taxonomy)
+    parts = read_parts(sources, taxonomy, download)
     extraction = Extraction(taxonomy, model, for_graph=True)
     with connect() as graph, closing(Report()) as report:
         Pipeline(graph, extraction, report, progress_bar, skips.add, default_country).run(parts, sample)

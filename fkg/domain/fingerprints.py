@@ -16,8 +16,8 @@ KEY_BITS = 32
 DOUBTFUL_BITS = 5
 # In levels of 255. Under this spread of brightness a photo is too plain to be told from others.
 LEAST_CONTRAST = 6
-MOST_CELL_DIFFERENCE = 10
-MOST_MEAN_DIFFERENCE = 2
+MOST_CELL_DIFFERENCE = 14
+MOST_MEAN_DIFFERENCE = 3
 MOST_FLIPPED_SIGNS = 24
 
 _COSINES = np.cos(np.outer(np.arange(SIDE), np.arange(SIDE) + 0.5) * np.pi / SIDE)
@@ -59,6 +59,6 @@ def _cells(fingerprint: Fingerprint) -> NDArray[np.int16]:
 
 
 def _waves(fingerprint: Fingerprint) -> NDArray[np.float64]:
-    brightness = _cells(fingerprint)[: SIDE * SIDE].reshape(SIDE, SIDE)
+    brightness = _cells(fingerprint)[: SIDE * SIDE].reshape(SIDE, SIDE).astype(np.float64)
     waves: NDArray[np.float64] = (_COSINES @ brightness @ _COSINES.T).ravel()[_COARSEST_FIRST]
     return waves.round(3)  # So that a wave of nothing has one sign on every processor.

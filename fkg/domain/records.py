@@ -81,7 +81,7 @@ class Record(msgspec.Struct, kw_only=True):
     # The hash of the photo file's bytes. It identifies a photo whatever its name.
     sha256: str | None = None
     # A hash of what else the extraction depended on: the weights, the taxonomy, the caption and a given occasion.
-    extraction: str | UnsetType = UNSET
+    extraction: str | None = None
     # An ingest takes it from the photo file, so a record that has none has no file.
     fingerprint: Fingerprint | UnsetType = UNSET
     width: int | None = None

@@ -1,6 +1,7 @@
 """Removes posts from the facts, and sees to it that they stay out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -8,14 +9,20 @@ from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Transaction
 from fkg.graph.edits import Edit
+from fkg.graph.entries import Entry
 from fkg.graph.forgotten import Forgotten, author_hash, entry_hashes, id_hash
 from fkg.graph.post_rows import PostRows
 
 
+class Removal(NamedTuple):
+    posts: int
+    photo_hashes: set[str]
+
+
 def remove_posts(
     transaction: Transaction, taxonomy: Taxonomy, post_ids: Collection[str], authors: Collection[str]
-) -> int:
-    """Their pictures go too, and so do other posts' copies of their photos. Returns how many posts were named."""
+) -> Removal:
+    """Their pictures go too, and so do other posts' copies of their photos."""
     transaction.run("write/lock")
     forgotten, edit = Forgotten(), Edit(transaction)
     forgotten.refresh(transaction)
@@ -36,4 +43,8 @@ def remove_posts(
             entries[post_id] = replace(entry, records=allowed)
     edit.mark_reposts()
     edit.save(PostRows(taxonomy), ready={}, pictures={})
-    return len(named)
+    return Removal(len(named), _photo_hashes(edit.stored.values()) - _photo_hashes(entries.values()))
+
+
+def _photo_hashes(entries: Iterable[Entry]) -> set[str]:
+    return {record.sha256 for entry in entries for record in entry.records if record.sha256}

@@ -101,7 +101,8 @@ class Pipeline:
 def _from_outside(shot: Shot) -> Shot:
     """A record file has no say in what only an ingest can know, least of all in which file is a look's picture."""
     if isinstance(shot, Record):
-        shot.extraction = shot.fingerprint = shot.pictures = UNSET
+        shot.extraction = None
+        shot.fingerprint = shot.pictures = UNSET
         for person in shot.people:
             person.picture = UNSET
     return shot

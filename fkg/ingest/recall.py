@@ -16,6 +16,8 @@ from fkg.graph.facts import BATCH_PHOTOS, Fate
 from fkg.graph.forgotten import Forgotten
 from fkg.ingest.extraction import Extraction, file_fingerprint
 from fkg.ingest.report import Report
+from fkg.sources.downloads import forget_downloads
+from fkg.sources.exif import with_exif
 
 
 @dataclass
@@ -40,27 +42,36 @@ class Recall:
         if not self.forgotten.hashes:
             return shots
         allowed = self.forgotten.allowed(description(shots), shots)
-        self.report.add(*(Fate(shot.name, Status.FORGOTTEN) for shot in shots if shot not in allowed))
+        refused = [shot for shot in shots if shot not in allowed]
+        forget_downloads(shot.sha256 for shot in refused if shot.sha256)
+        self.report.add(*(Fate(shot.name, Status.FORGOTTEN) for shot in refused))
         self.report.posts[Outcome.FORGOTTEN] += not allowed
         return allowed
 
     def _recall(self, register: Register, shots: list[Shot]) -> None:
+        if any(isinstance(shot, Photo) for shot in shots):
+            _describe(shots, register)
         for index, shot in enumerate(shots):
+            stored = register.records_of(shot)
             if isinstance(shot, Photo):
-                shots[index] = self._photo(shot, shots, register)
+                current = (record for record in stored if record.extraction == self.extraction.mark(shot))
+                shots[index] = next((replace(record, photo=shot.name, post=shot.post) for record in current), shot)
             elif isinstance(shot, RecordWithFile):
-                known = (record.fingerprint for record in register.records_of(shot) if record.fingerprint)
-                shots[index] = replace(shot.without_file(), fingerprint=next(known, None) or file_fingerprint(shot))
+                known = next((record.fingerprint for record in stored if record.fingerprint), None)
+                shots[index] = replace(shot.without_file(), fingerprint=known or file_fingerprint(shot))
 
-    def _photo(self, photo: Photo, shots: list[Shot], register: Register) -> Shot:
-        photo.post = description(shots)
-        post_id = register.find(photo.post, shots)
-        if post_id and (entry := register.entries[post_id]).describes(photo.post):
-            photo.post = entry.post
+
+def _describe(shots: list[Shot], register: Register) -> None:
+    """Gives each photo all that is known of its post: from its source, else from the graph, else from EXIF."""
+    post, photos = description(shots), [shot for shot in shots if isinstance(shot, Photo)]
+    post_id = register.find(post, shots)
+    if post_id and (entry := register.entries[post_id]).describes(post):
+        post = entry.post
+        for photo in photos:
             photo.occasion = photo.occasion or entry.given_occasion(photo)
-        mark = self.extraction.mark(photo)
-        current = (record for record in register.records_of(photo) if record.extraction == mark)
-        return next((replace(record, photo=photo.name, post=photo.post) for record in current), photo)
+    post = with_exif(post, photos)
+    for photo in photos:
+        photo.post = post
 
 
 def _register(posts: list[list[Shot]], transaction: Transaction) -> Register:

@@ -6,7 +6,7 @@ from fkg.domain.adverts import advert_signs
 from fkg.vision.occasions.reader import PromptClassifier
 
 # In log-odds. Losing a real photo is worse than keeping a poster.
-LEAST_ODDS = 2.5
+LEAST_ODDS = 1.5
 
 
 def advert_prompts() -> list[str]:
@@ -22,5 +22,5 @@ class AdvertSpotter:
         return (self.odds(scenes) > LEAST_ODDS).tolist()
 
     def odds(self, scenes: Tensor) -> Tensor:
-        advert, ordinary = self._classify(scenes).T
-        return advert - ordinary
+        logits = self._classify(scenes)
+        return logits[:, 0] - logits[:, 1]

@@ -156,9 +156,9 @@ def _readable(looks: list[Look]) -> list[Look]:
 def _add_evidence(record: Record, opened: Opened, looks: list[Look]) -> None:
     record.fingerprint = fingerprint(opened.picture, opened.file_size)
     record.pictures = {}
+    everyone = [look.crop.box for look in looks]
     for number, (person, look) in enumerate(zip(record.people, _readable(looks), strict=True)):
-        others = [other.crop.box for other in looks if other is not look]
-        if person.may_be_shown and (jpeg := evidence_picture(opened.picture, look, others)):
+        if person.may_be_shown and (jpeg := evidence_picture(opened.picture, look, everyone)):
             person.picture = f"{opened.photo.sha256[:2]}/{opened.photo.sha256[2:32]}-{number}.jpg"
             record.pictures[person.picture] = jpeg
 
