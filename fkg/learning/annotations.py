@@ -41,6 +41,8 @@ class Annotation(Example):
     size: tuple[float, float] | None = None
     from_fashionai: bool = False
     hide_hashtags: bool = False
+    # Its occasion, or its lack of one, is taken for fkg's own reading of the picture or the caption.
+    guessed_occasion: bool = False
 
     def labels(self) -> Iterator[Labelled]:
         """Those of its people and garments."""
@@ -51,6 +53,9 @@ class Annotation(Example):
     def weaken(self) -> None:
         for labels in (self, *self.labels()):
             labels.clean, labels.weak = {}, labels.known
+        # Without its answers of "none", a machine's guesses would make every occasion likelier.
+        if self.guessed_occasion:
+            self.weak.setdefault(OCCASION, (NO_OCCASION,))
 
     def resize(self, width: int, height: int) -> None:
         """Makes the boxes refer to a picture of this size."""

@@ -17,7 +17,7 @@ from fkg.learning.calibration import read_lessons
 from fkg.learning.formats.fashionai import KINDS, VALUES
 from fkg.learning.lessons import study
 from fkg.learning.metrics import normalised_error, precisions
-from fkg.learning.occasion_training import names_occasion, occasion_confusions, study_posts
+from fkg.learning.occasion_training import occasion_confusions, study_posts, with_occasions
 from fkg.learning.preparation import by_photo, describes_people, find_subjects
 from fkg.learning.sheet import AnswerSheet
 from fkg.learning.validation import Confusions, Tallies, Tally, tally
@@ -71,7 +71,7 @@ def evaluate(annotations: Sequence[Annotation], taxonomy: Taxonomy, model: Path 
     own = _mark([one for one in annotations if not one.from_fashionai], extractor, taxonomy, progress)
     fashionai = _mark([one for one in annotations if one.from_fashionai], extractor, taxonomy, progress)
     confusions = {q: _confusions([*own.get(q, []), *fashionai.get(q, [])]) for q in extractor.looks.context.heads}
-    posts = study_posts(list(filter(names_occasion, by_photo(annotations))), extractor, progress)
+    posts = study_posts(with_occasions(by_photo(annotations)), extractor, progress)
     confusions[OCCASION] = occasion_confusions(load_occasion_model(model_folder(model), taxonomy), posts, taxonomy)
     return Report(
         photos=len(by_photo(annotations)),

@@ -45,8 +45,10 @@ class OccasionLesson(msgspec.Struct):
     weak: str | None = None
 
 
-def names_occasion(dossier: Dossier) -> bool:
-    return any(annotation.known for annotation in dossier)
+def with_occasions(dossiers: Sequence[Dossier]) -> list[Dossier]:
+    """None if all the labels are fkg's own guesses, from which alone it has nothing to learn."""
+    labelled = [dossier for dossier in dossiers if any(one.known for one in dossier)]
+    return labelled if any(one.known and not one.guessed_occasion for dossier in labelled for one in dossier) else []
 
 
 def study_posts(

@@ -16,7 +16,7 @@ from fkg.domain.taxonomy import Taxonomy
 from fkg.learning.annotations import OCCASION, Annotation
 from fkg.learning.context_training import prepare_new_model
 from fkg.learning.lessons import Lessons, study
-from fkg.learning.occasion_training import names_occasion, occasion_confusions, study_posts, train_occasions
+from fkg.learning.occasion_training import occasion_confusions, study_posts, train_occasions, with_occasions
 from fkg.learning.preparation import Dossier, by_photo, describes_people, find_subjects, with_clean_labels_only
 from fkg.learning.sheet import AnswerSheet
 from fkg.learning.tuning import recalibrate, tune, views_for
@@ -65,7 +65,7 @@ def train(
     check_settings(out, start, backbone)
     dossiers = by_photo(annotations)
     people = _split([one for one in dossiers if describes_people(one)], needs_clean_label=True)
-    posts = _split([one for one in dossiers if names_occasion(one)], needs_clean_label=False)
+    posts = _split(with_occasions(dossiers), needs_clean_label=False)
     if not (people.training or posts.training):
         raise FkgError("No photo has a label of a garment, a person or an occasion, so there is nothing to learn.")
     work = out / UNFINISHED / _fingerprint(annotations, taxonomy, model_version(start), backbone)

@@ -31,6 +31,8 @@ def read(file: LabelFile) -> Iterator[Annotation | Skipped]:
 def annotation_of(record: Record, photo: Photo, taxonomy: Taxonomy) -> Annotation:
     photo.post, photo.occasion = record.post, record.occasion
     annotation = _post(photo, taxonomy)
+    if not annotation.hide_hashtags and not (record.occasion and record.occasion.source == "given"):
+        annotation.clean, annotation.weak, annotation.guessed_occasion = {}, annotation.clean, True
     annotation.key = record.sha256 or ""
     annotation.size = (record.width, record.height) if record.width and record.height else None
     annotation.people = [_person(person, len(record.people) == 1, taxonomy) for person in record.people]

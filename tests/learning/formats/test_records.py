@@ -1,6 +1,7 @@
 from hashlib import sha256
 
 from fkg.learning.examples import Labelled
+from fkg.learning.occasion_training import with_occasions
 
 PERSON = {"gender": "woman", "garments": [{"category": "tee", "attributes": {"color": {"value": "red"}}}]}
 
@@ -23,6 +24,16 @@ def test_a_given_occasion_is_clean_and_a_hashtags_is_weak(folder):
         ({}, {"occasion": ("prom",)}, True),
         ({}, {}, False),
     ]
+
+
+def test_fkgs_own_occasions_are_weak_and_teach_only_beside_others(folder):
+    folder.photo("a.jpg")
+    occasions = [{"name": "prom", "source": "picture"}, None, {"name": "gala"}]
+    records = [{"photo": "a.jpg", "occasion": one, "people": []} for one in occasions]
+    assert [one.weak for one in folder.read("tagged.json", records)] == [{"occasion": ("prom",)}, {}, {}]
+    posts = [[one] for one in folder.read("tagged.json", records, weak=True)]
+    assert [one.weak["occasion"] for (one,) in posts] == [("prom",), ("none",), ("gala",)]
+    assert (with_occasions(posts[:2]), with_occasions(posts)) == ([], posts)
 
 
 def test_a_photo_elsewhere_is_read_only_if_the_record_has_its_hash(folder):
