@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import islice
+from pathlib import Path
+
+import msgspec
 
 from fkg.domain.records import Record
 from fkg.domain.taxonomy import Taxonomy
@@ -11,6 +14,11 @@ from fkg.graph.knowledge import POSTS_PER_PAGE
 from fkg.graph.post_rows import PostRows
 from fkg.knowledge.snapshot import Snapshot
 from fkg.knowledge.tables import tabulate
+
+
+def read_records(files: Iterable[Path]) -> list[Record]:
+    """Files as `fkg tag --json` writes them."""
+    return [record for path in files for record in msgspec.json.Decoder(Record).decode_lines(path.read_bytes())]
 
 
 def snapshot_of(records: Iterable[Record], taxonomy: Taxonomy) -> Snapshot:

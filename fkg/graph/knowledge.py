@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from fkg.graph.connection import Graph, Row, Transaction
 
 POSTS_PER_PAGE = 20_000
+WALK_ATTEMPTS = 3
 
 # A post is a list of the values that cypher/knowledge/facts.cypher returns.
 Page = list[list[Any]]
@@ -58,7 +59,12 @@ def has_style(graph: Graph, key: str) -> bool:
 
 def walk(graph: Graph, along: Walk, steps: Sequence[Step]) -> list[list[tuple[str, list[Any]]]]:
     """For each step, the far ends of its edges, each with the edge's seven numbers."""
-    return [row["edges"] for row in graph.read(f"knowledge/walk_{along}", steps=[step._asdict() for step in steps])]
+    for _ in range(WALK_ATTEMPTS):
+        rows = graph.read(f"knowledge/walk_{along}", steps=[step._asdict() for step in steps])
+        # An edge loses its numbers if an aggregation commits while it is being read.
+        if not any(None in numbers for row in rows for _, numbers in row["edges"]):
+            break
+    return [[(end, numbers) for end, numbers in row["edges"] if None not in numbers] for row in rows]
 
 
 def read_edges(graph: Graph) -> Iterator[Row]:

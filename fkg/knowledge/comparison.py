@@ -8,10 +8,10 @@ import polars as pl
 from fkg.domain.styles import Style
 from fkg.knowledge.questions import Ranking, of_kind
 from fkg.knowledge.slices import Slice
-from fkg.knowledge.snapshot import Numbers, Snapshot
+from fkg.knowledge.snapshot import Numbers, Snapshot, looks_in
 from fkg.knowledge.subjects import View, styles_by
 from fkg.knowledge.support import Support, facts_at, facts_seen, ratio, supported, top, wilson
-from fkg.knowledge.tally import Sets, Tally
+from fkg.knowledge.tally import Counts, Sets, Tally
 
 
 class Difference(NamedTuple):
@@ -33,7 +33,7 @@ def compare(snapshot: Snapshot, this: Slice, that: Slice, kind: str | None, view
     either = np.zeros(snapshot.size, bool)
     either[sides[0]] = either[sides[1]] = True
     tally = Tally(styles, Sets(snapshot, sides))
-    both = Tally(styles, Sets(snapshot, [np.flatnonzero(either).astype(np.int32)]))
+    both = Counts(styles, Sets(snapshot, [looks_in(either)]))
 
     def support(side: int, facts: pl.DataFrame) -> pl.DataFrame:
         return facts_at(tally, both, np.full(len(facts), side), facts["thing"].to_numpy())

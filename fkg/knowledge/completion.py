@@ -15,7 +15,7 @@ from fkg.knowledge.slices import Slice
 from fkg.knowledge.snapshot import Snapshot, kept
 from fkg.knowledge.subjects import View
 
-MOST_CANDIDATES = 2000
+CANDIDATES = 500
 # Two garments from one of these sets of groups are layers. One is suggested only if people wear the two together.
 LAYERED_GROUPS = [{"top", "full", "role"}, {"outer"}, {"bottom", "role"}]
 
@@ -76,11 +76,11 @@ class Completer:
         self._objections = {category: self._objection(category) for category in snapshot.categories}
 
     def from_styles(self, view: View, first: int) -> Completion:
-        """The candidates are what is worn in the slice, or in the first broader one where any that fit are."""
+        """The candidates are what is worn most in the slice, or in the first broader one where any that fit are."""
         for step, among in enumerate(broadening(self._snapshot, self._among, keep_occasion=False)):
-            worn = what_to_wear(self._snapshot, among, self._kind, view, Ranking(first=MOST_CANDIDATES))
+            worn = what_to_wear(self._snapshot, among, self._kind, view, Ranking(first=CANDIDATES + first))
             styles = [each.style for each in worn if not self._objections[each.style.category]]
-            if ranked := self._ranked(styles, first)[0]:
+            if ranked := self._ranked(styles, first, alike=True)[0]:
                 fits = [(styles[at], fit._replace(backed_off=fit.backed_off or step > 0)) for at, fit in ranked]
                 return Completion([Suggestion(style, None, fit) for style, fit in fits], [], [])
         return Completion([], [], [])
@@ -98,7 +98,7 @@ class Completer:
                 completion.excluded.append(Unresolved(item.id, objection))
             else:
                 candidates.append((item.id, style))
-        ranked, layers = self._ranked([self._judge.concrete(style) for _, style in candidates], first)
+        ranked, layers = self._ranked([self._judge.concrete(style) for _, style in candidates], first, alike=False)
         completion.suggestions.extend(Suggestion(candidates[at][1], candidates[at][0], fit) for at, fit in ranked)
         message = "The outfit has a garment in its place, and people seldom layer the two."
         completion.excluded.extend(Unresolved(candidates[at][0], message) for at in layers)
@@ -120,12 +120,18 @@ class Completer:
         clashing = (style for style in self._wearing if clash(style.category, category, taxonomy))
         return next((f"It cannot be worn with the {style.name(taxonomy)}." for style in clashing), None)
 
-    def _ranked(self, styles: Sequence[Style], first: int) -> tuple[list[tuple[int, OutfitScore]], list[int]]:
-        """The positions and scores of the best, ties in the order given; and the positions of unlikely layers."""
+    def _ranked(
+        self, styles: Sequence[Style], first: int, alike: bool
+    ) -> tuple[list[tuple[int, OutfitScore]], list[int]]:
+        """The positions and scores of the best, ties in the order given; and the positions of unlikely layers.
+
+        The popularity of attributes counts only if the styles are `alike` in their dimensions. Among a catalogue's
+        items it would favour those with the longest descriptions.
+        """
         links = []
         for number, style in enumerate(styles):
-            kinds = [Kind.POPULARITY, *([Kind.OCCASION] if self._among.occasion else [])]
-            links += [Link(number, kind, style, style) for kind in kinds]
+            links.append(Link(number, Kind.POPULARITY, style, style if alike else Style(style.category)))
+            links += [Link(number, Kind.OCCASION, style, style)] if self._among.occasion else []
             links += [Link(number, Kind.PAIRING, worn, style) for worn in self._wearing]
         terms = self._judge.terms(links)
         unlikely = self._unlikely_layers(terms)

@@ -1,6 +1,6 @@
 """The facts that are stored as edges. All combinations would be billions, so these are the best of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from typing import NamedTuple
@@ -10,10 +10,10 @@ import polars as pl
 
 from fkg.knowledge.questions import DEEPEST_LEVEL, by_occasion
 from fkg.knowledge.slices import Slice
-from fkg.knowledge.snapshot import Looks, Numbers, Snapshot
-from fkg.knowledge.subjects import OTHER_HALF, Half, Styles, View, attributes_on, outfits_by, simple_styles
+from fkg.knowledge.snapshot import Numbers, Snapshot
+from fkg.knowledge.subjects import OTHER_HALF, Half, Styles, View, attributes_on, plain_outfits, simple_styles
 from fkg.knowledge.support import Support, best, facts_seen, keyed, top
-from fkg.knowledge.tally import Sets, Subject, Tally
+from fkg.knowledge.tally import Counts, Sets, Subject, Tally
 
 MIN_POSTS = 2
 BEST_AT_OCCASION = 200
@@ -23,7 +23,6 @@ ANY_GENDER = "any"
 # These bound the memory that is in use at once.
 THREADS = 2
 VIEWS_AT_ONCE = 8
-LOOKS_AT_ONCE = 2_000_000
 
 
 class Digest(NamedTuple):
@@ -37,7 +36,7 @@ class Digest(NamedTuple):
 
 def digest_of(snapshot: Snapshot) -> Digest:
     audiences = [Audience(snapshot, gender) for gender in (None, *snapshot.taxonomy.genders)]
-    simple, outfits, views = simple_styles(snapshot), outfits_by(snapshot, ()), _deeper_views(snapshot)
+    simple, outfits, views = simple_styles(snapshot), plain_outfits(snapshot), _deeper_views(snapshot)
 
     def best_deeper(first: int) -> list[pl.DataFrame]:
         styles = Styles(snapshot, [(), *views[first : first + VIEWS_AT_ONCE]])
@@ -72,38 +71,31 @@ class Audience:
         self._occasions = Sets(snapshot, by_occasion(snapshot, self._looks))
 
     def at_occasions(self, subject: Subject) -> pl.DataFrame:
-        return facts_seen(Tally(subject, self._occasions), Tally(subject, self._all), MIN_POSTS)
+        return facts_seen(Tally(subject, self._occasions), Counts(subject, self._all), MIN_POSTS)
 
     def wears_at(self, facts: pl.DataFrame) -> pl.DataFrame:
         return self._edges(facts, facts["key"], pl.Series([*self._snapshot.taxonomy.occasions]).gather(facts["set"]))
 
     def style_matches(self, styles: Styles) -> pl.DataFrame:
-        wider = Tally(styles, self._all)
-        found = []
-        for starts, sets in self._wearers(styles, wider.count[0]):
-            facts = facts_seen(Tally(styles, sets), wider, MIN_POSTS)
-            given, other = starts[facts["set"]], facts["thing"].to_numpy()
-            facts = facts.with_columns(plain=styles.level[given] + styles.level[other] == 0)
-            facts = facts.filter(styles.category[given] != styles.category[other])
-            chosen = [keyed(facts.filter("plain"), styles), top(facts, styles, "weight", BEST_MATCHES)]
-            facts = pl.concat(chosen).unique(["set", "thing"], maintain_order=True)
-            found.append(self._edges(facts, styles.keys(starts[facts["set"]]), facts["key"]))
-        return pl.concat(found)
+        starts, facts = self._together(styles, styles)
+        given, other = starts[facts["set"]], facts["thing"].to_numpy()
+        facts = facts.with_columns(plain=styles.level[given] + styles.level[other] == 0)
+        facts = facts.filter(styles.category[given] != styles.category[other])
+        chosen = [keyed(facts.filter("plain"), styles), top(facts, styles, "weight", BEST_MATCHES)]
+        facts = pl.concat(chosen).unique(["set", "thing"], maintain_order=True)
+        return self._edges(facts, styles.keys(starts[facts["set"]]), facts["key"])
 
     def attribute_matches(self, half: Half) -> pl.DataFrame:
         here, there = attributes_on(self._snapshot, half), attributes_on(self._snapshot, OTHER_HALF[half])
-        sets = [self._looks[here.having(thing)[self._looks]] for thing in range(len(here.names))]
-        facts = keyed(facts_seen(Tally(there, Sets(self._snapshot, sets)), Tally(there, self._all), MIN_POSTS), there)
-        return self._edges(facts, here.keys(facts["set"].to_numpy()), facts["key"]).with_columns(half=pl.lit(half))
+        starts, facts = self._together(here, there)
+        edges = self._edges(facts, here.keys(starts[facts["set"]]), there.keys(facts["thing"].to_numpy()))
+        return edges.with_columns(half=pl.lit(half))
 
-    def _wearers(self, styles: Styles, counts: Numbers) -> Iterator[tuple[Numbers, Sets]]:
-        """Batches of styles, with the looks that wear each."""
-        belongs = np.zeros(self._snapshot.size, bool)
-        belongs[self._looks] = True
-        worn = np.flatnonzero((counts >= MIN_POSTS) & (styles.basis >= 0))
-        for starts in np.split(worn, np.flatnonzero(np.diff(counts[worn].cumsum() // LOOKS_AT_ONCE)) + 1):
-            wearers: Iterator[Looks] = map(styles.wearers, starts)
-            yield starts, Sets(self._snapshot, [looks[belongs[looks]] for looks in wearers])
+    def _together(self, given: Subject, other: Subject) -> tuple[Numbers, pl.DataFrame]:
+        """The given things, and the facts about the looks that have each."""
+        starts = np.flatnonzero((Counts(given, self._all).count[0] >= MIN_POSTS) & (given.basis >= 0))
+        sets = Sets(self._snapshot, given.wearers(starts, self._looks))
+        return starts, facts_seen(Tally(other, sets), Counts(other, self._all), MIN_POSTS)
 
     def _edges(self, facts: pl.DataFrame, start: pl.Series, end: pl.Series) -> pl.DataFrame:
         return facts.select(Support._fields).with_columns(start=start, end=end, gender=pl.lit(self._gender))

@@ -14,17 +14,20 @@ import polars as pl
 
 from fkg.domain.styles import Style
 from fkg.knowledge.slices import Slice
-from fkg.knowledge.snapshot import Looks, Numbers, Snapshot, kept
+from fkg.knowledge.snapshot import Numbers, Snapshot, kept
 from fkg.knowledge.subjects import HALVES, OTHER_HALF, Half, attributes_on, simple_styles
-from fkg.knowledge.support import PRIOR, facts_at, ratio
-from fkg.knowledge.tally import Sets, Subject, Tally
+from fkg.knowledge.support import facts_at, ratio
+from fkg.knowledge.tally import Counts, Sets, Subject, Tally
 
 # A fact is sparse if it has fewer posts than this, and chance would not give it as many either.
+# As many are added to both sides of an effect's ratio, which draws it towards 0 when there are few.
 ENOUGH = 5
 # A gender is given up only if it has fewer looks than this: that men wear no dresses is knowledge, not a gap in it.
 ENOUGH_OF_A_GENDER = 50
 # No one fact counts for more than a factor of 20.
 LARGEST_EFFECT = 3.0
+# A question that takes more counting than this has all pairs counted and kept, since a broad slice is soon asked again.
+LOOKS_WORTH_KEEPING = 1_500_000
 
 # Takes a slice and rows of `given` and `other` facets, and adds to each row its fact's support and `expected` count.
 Measure = Callable[["Scope", pl.DataFrame], pl.DataFrame]
@@ -36,14 +39,12 @@ class Facets:
         things = np.flatnonzero(self.styles.basis >= 0)
         self.style = dict(zip(things.tolist(), map(Style.from_key, self.styles.keys(things)), strict=True))
         self._numbers = {style: thing for thing, style in self.style.items()}
-        # For a facet with an attribute: its number among those of a half, and the values that it could have had.
+        # For a facet with an attribute: its number among those of a half.
         self.attribute = np.full(len(self.styles.basis), -1)
-        self.choices = np.ones(len(self.styles.basis), int)
         attributes = {name: number for number, name in enumerate(attributes_on(snapshot, "upper").names)}
         for thing, style in self.style.items():
             for dimension, value in style.attributes:
                 self.attribute[thing] = attributes[f"{dimension}={value}"]
-                self.choices[thing] = len(snapshot.taxonomy.dimensions[dimension].values)
         self.on = {
             half: np.isin(self.styles.category, snapshot.positions(*groups)) & (self.styles.level == 1)
             for half, groups in HALVES.items()
@@ -67,22 +68,20 @@ class Scope:
         self._snapshot = snapshot
         self._facets = facets_of(snapshot)
         self._styles = self._facets.styles
-        self._tallies: dict[Subject, Tally] = {}
+        self._counts: dict[Subject, Counts] = {}
 
     @cached_property
-    def looks(self) -> Looks:
-        return self.among.looks(self._snapshot)
+    def size(self) -> int:
+        return len(self.among.looks(self._snapshot))
 
     @cached_property
-    def _holds(self) -> Numbers:
-        holds = np.zeros(self._snapshot.size, bool)
-        holds[self.looks] = True
-        return holds
+    def _tally(self) -> Tally:
+        return Tally(self._styles, self._itself())
 
-    def tally(self, subject: Subject) -> Tally:
-        if subject not in self._tallies:
-            self._tallies[subject] = Tally(subject, Sets(self._snapshot, [self.looks]))
-        return self._tallies[subject]
+    def whole(self, subject: Subject) -> Counts:
+        if subject not in self._counts:
+            self._counts[subject] = Counts(subject, self._itself())
+        return self._counts[subject]
 
     def occasion(self, terms: pl.DataFrame) -> pl.DataFrame:
         """A facet at the slice's occasion, against the same slice anywhere."""
@@ -91,24 +90,19 @@ class Scope:
         return _expecting(terms, facts, np.where(self._styles.level[other], bare["lift"], 1))
 
     def popularity(self, terms: pl.DataFrame) -> pl.DataFrame:
-        """A category against the average one, and an attribute against the other values of its dimension."""
-        other, categories = terms["other"].to_numpy(), np.arange(len(self._snapshot.categories))
-        shares = self._worn(categories)["share"].to_numpy()
-        even = shares[self._styles.category[other]] / self._facets.choices[other]
-        return _expecting(
-            terms, self._worn(other).with_columns(usual=np.where(self._styles.level[other], even, shares.mean()))
-        )
+        """A facet against the average category. One that nobody has worn is unknown, not bad, so it only adds."""
+        average = self._worn(np.arange(len(self._snapshot.categories)))["share"].mean()
+        facts = _expecting(terms, self._worn(terms["other"].to_numpy()).with_columns(usual=pl.lit(average)))
+        return facts.with_columns(effect=(pl.col("posts") / (pl.col("expected") + ENOUGH)).log1p())
 
     def pairing(self, terms: pl.DataFrame) -> pl.DataFrame:
         """A facet on those who wear a given one, against the whole slice."""
         given, other = terms["given"].to_numpy(), terms["other"].to_numpy()
         bare_given, bare_other = self._styles.category[given], self._styles.category[other]
-        starts = np.union1d(given, bare_given)
-        sets = [looks[self._holds[looks]] for looks in map(self._styles.wearers, starts)]
-        tally = Tally(self._styles, Sets(self._snapshot, sets))
+        rows, tally = self._given(self._styles, np.union1d(given, bare_given), self._styles)
 
         def facts(first: Numbers, second: Numbers) -> pl.DataFrame:
-            return facts_at(tally, self.tally(self._styles), np.searchsorted(starts, first), second)
+            return facts_at(tally, self.whole(self._styles), rows[first], second)
 
         bare, left, right = (
             facts(*pair)["lift"].to_numpy()
@@ -123,18 +117,40 @@ class Scope:
 
     def _halves(self, terms: pl.DataFrame, half: Half) -> pl.DataFrame:
         here, there = attributes_on(self._snapshot, half), attributes_on(self._snapshot, OTHER_HALF[half])
-        starts, rows = np.unique(self._facets.attribute[terms["given"]], return_inverse=True)
-        tally = Tally(there, Sets(self._snapshot, [self.looks[here.having(start)[self.looks]] for start in starts]))
-        return _expecting(terms, facts_at(tally, self.tally(there), rows, self._facets.attribute[terms["other"]]))
+        given, other = self._facets.attribute[terms["given"]], self._facets.attribute[terms["other"]]
+        rows, tally = self._given(here, np.unique(given), there)
+        return _expecting(terms, facts_at(tally, self.whole(there), rows[given], other))
+
+    def _given(self, given: Subject, starts: Numbers, other: Subject) -> tuple[Numbers, Tally]:
+        if self.whole(given).count[0, starts].sum() > LOOKS_WORTH_KEEPING:
+            return _all_together(self._snapshot, self.among, given, other)
+        return self.together(given, starts, other)
+
+    def together(self, given: Subject, starts: Numbers, other: Subject) -> tuple[Numbers, Tally]:
+        """Counts `other` on the looks that have each of the `starts`. Gives each given thing's row, and the tally."""
+        starts = starts[self.whole(given).count[0, starts] > 0]
+        rows = np.full(len(given.basis), len(starts))  # The last row, which is empty.
+        rows[starts] = np.arange(len(starts))
+        looks = self.among.looks(self._snapshot)
+        return rows, Tally(other, Sets(self._snapshot, [*given.wearers(starts, looks), looks[:0]]))
 
     def _worn(self, things: Numbers) -> pl.DataFrame:
         anywhere = scope_of(self._snapshot, self.among.anywhere)
-        return facts_at(self.tally(self._styles), anywhere.tally(self._styles), np.zeros_like(things), things)
+        return facts_at(self._tally, anywhere.whole(self._styles), np.zeros_like(things), things)
+
+    def _itself(self) -> Sets:
+        """Found again each time, since many scopes are kept and their looks take room."""
+        return Sets(self._snapshot, [self.among.looks(self._snapshot)])
 
 
-@kept(most=16)
+@kept(most=256)
 def scope_of(snapshot: Snapshot, among: Slice) -> Scope:
     return Scope(snapshot, among)
+
+
+@kept(most=6)
+def _all_together(snapshot: Snapshot, among: Slice, given: Subject, other: Subject) -> tuple[Numbers, Tally]:
+    return scope_of(snapshot, among).together(given, np.flatnonzero(given.basis >= 0), other)
 
 
 def broadening(snapshot: Snapshot, among: Slice, keep_occasion: bool) -> list[Slice]:
@@ -143,7 +159,7 @@ def broadening(snapshot: Snapshot, among: Slice, keep_occasion: bool) -> list[Sl
     slices = [among, replace(people, age_group=among.age_group, country=among.country, season=among.season), people]
     if not keep_occasion:
         slices.append(people.anywhere)
-    if among.gender and len(scope_of(snapshot, people.anywhere).looks) < ENOUGH_OF_A_GENDER:
+    if among.gender and scope_of(snapshot, people.anywhere).size < ENOUGH_OF_A_GENDER:
         slices.append(replace(slices[-1], gender=None))
     return [*dict.fromkeys(slices)]
 
@@ -168,6 +184,6 @@ def _expecting(terms: pl.DataFrame, facts: pl.DataFrame, explained: Numbers | fl
     return facts.drop("set", "thing", "usual").with_columns(
         *terms,
         expected=expected,
-        effect=np.log((posts + PRIOR) / (expected + PRIOR)).clip(-LARGEST_EFFECT, LARGEST_EFFECT),
+        effect=np.log((posts + ENOUGH) / (expected + ENOUGH)).clip(-LARGEST_EFFECT, LARGEST_EFFECT),
         sparse=np.maximum(posts, expected) < ENOUGH,
     )

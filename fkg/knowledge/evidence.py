@@ -12,7 +12,7 @@ from fkg.domain.errors import FkgError
 from fkg.domain.styles import Style
 from fkg.folders import home_folder
 from fkg.knowledge.slices import Slice
-from fkg.knowledge.snapshot import Numbers, Snapshot, kept
+from fkg.knowledge.snapshot import Numbers, Snapshot, kept, passing
 
 LOOK_ID = re.compile(r"[0-9a-f]{16}")
 # A look of unknown age may be a child's.
@@ -39,7 +39,7 @@ def find_looks(snapshot: Snapshot, wearing: Sequence[Style], among: Slice, first
         raise FkgError("`after` must be the endCursor of a page of looks.")
     looks = among.looks(snapshot)
     for style in wearing:
-        looks = looks[snapshot.wearing(style)[looks]]
+        looks = passing(looks, snapshot.wearing(style))
     ids = look_ids(snapshot)
     rest = looks if after is None else looks[ids[looks] > int(after, 16)]
     page = rest[np.argpartition(ids[rest], first)[:first]] if len(rest) > first else rest

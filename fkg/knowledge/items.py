@@ -1,43 +1,43 @@
 """Products as styles: from a shop's own words, or from the record of a product photo."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import chain
 from typing import Any
 
 from fkg.domain.errors import UnknownNameError
 from fkg.domain.records import Record
 from fkg.domain.styles import Style, kinds
-from fkg.domain.taxonomy import Label, Taxonomy
-
-Phrase = tuple[str, ...]
+from fkg.domain.taxonomy import Taxonomy
 
 WORD = re.compile(r"[^\W_]+")
 # What follows these describes the garment or names another, as in "dress with belt".
 AFTERTHOUGHT = re.compile(r"\s(?:with|for|in|to|by|[-–—|/+])\s|[,(]")
-ENDING = re.compile(r"(?<=sleeve)d$|(?<=neck)(?:ed|line)$|(?<=ss)es$|(?<=[^s])s$")
+ENDING = re.compile(r"(?<=sleeve)d$|(?<=neck)(?:ed|line)$|(?<=scar)(?:f|ves)$|(?<=ss)es$|(?<=[^s])s$")
+LONGEST_PHRASE = 4
 
 
 class Wording:
-    """Reads words such as "olive chinos" by the taxonomy's names, phrases and synonyms."""
+    """Reads words such as "olive chinos" by the taxonomy's phrases and synonyms.
+
+    A phrase is kept as its words run together, so that "boot cut", "boot-cut" and "bootcut" are one.
+    """
 
     def __init__(self, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
-        self._kinds = {phrase: name for name, phrase in _phrases(kinds(taxonomy), by_name=True)}
-        self._attributes: dict[Phrase, list[tuple[str, str]]] = {}
-        for dimension, known in taxonomy.dimensions.items():
-            for value, phrase in _phrases(known.values, by_name=False):
-                self._attributes.setdefault(phrase, []).append((dimension, value))
-        self._longest = max(map(len, [*self._kinds, *self._attributes]))
-        self._possible = {
-            kind: {
-                (dimension, value)
-                for category in taxonomy.members(kind)
-                for dimension in taxonomy.dimensions
-                for value in taxonomy.values_for(category, dimension)
-            }
-            for kind in kinds(taxonomy)
+        self._kinds = {
+            phrase: name
+            for name, label in kinds(taxonomy).items()
+            for phrase in _phrases(name, label.phrase, *label.synonyms)
         }
+        # A value's bare name, such as `long`, does not say of what, so only its phrase and synonyms count.
+        self._attributes: dict[str, dict[str, tuple[str, str]]] = {}
+        for dimension, known in taxonomy.dimensions.items():
+            for kind in kinds(taxonomy):
+                for value in chain(*(taxonomy.values_for(member, dimension) for member in taxonomy.members(kind))):
+                    for phrase in _phrases(known.values[value].phrase, *known.values[value].synonyms):
+                        self._attributes.setdefault(phrase, {}).setdefault(kind, (dimension, value))
 
     def style(self, text: str) -> Style:
         clauses = [[*self._known_phrases(_words(clause))] for clause in AFTERTHOUGHT.split(text.casefold())]
@@ -48,41 +48,32 @@ class Wording:
         kind = self._kinds[noun]
         naming.remove(noun)
         # A clause that names another garment describes that one.
-        others = [clause for clause in clauses if clause is not naming and all(map(self._is_adjective, clause))]
+        others = [clause for clause in clauses if clause is not naming and self._attributes.keys() >= {*clause}]
         attributes: dict[str, str] = {}
-        for phrase in [*naming, *(phrase for clause in others for phrase in clause), *self._parts(noun)]:
-            meanings = (pair for pair in self._attributes.get(phrase, ()) if pair in self._possible[kind])
-            if meaning := next(meanings, None):
+        for phrase in chain(naming, *others):
+            if meaning := self._attributes.get(phrase, {}).get(kind):
                 attributes.setdefault(*meaning)
         return Style.of(kind, attributes)
 
-    def _noun(self, clause: list[Phrase]) -> Phrase:
-        """English puts it last: a sweater vest is a vest. A category is preferred to a group."""
+    def _noun(self, clause: list[str]) -> str:
+        """English puts it last: a sweater vest is a vest. But a polo top is a polo shirt."""
         nouns = [phrase for phrase in reversed(clause) if phrase in self._kinds]
-        return min(nouns, key=lambda phrase: self._kinds[phrase] not in self._taxonomy.categories)
+        members = self._taxonomy.members(self._kinds[nouns[0]])
+        return next((noun for noun in nouns if self._kinds[noun] in members), nouns[0])
 
-    def _is_adjective(self, phrase: Phrase) -> bool:
-        return phrase in self._attributes
-
-    @staticmethod
-    def _parts(noun: Phrase) -> list[Phrase]:
-        """A "crop top" is cropped."""
-        return [(word,) for word in noun[:-1]]
-
-    def _known_phrases(self, words: Phrase) -> Iterator[Phrase]:
+    def _known_phrases(self, words: list[str]) -> Iterator[str]:
         """The longest that starts at each word, so that a "cap sleeve" is no hat."""
         start = 0
         while start < len(words):
-            phrases = (words[start : start + length] for length in range(self._longest, 0, -1))
-            found = next((phrase for phrase in phrases if phrase in self._kinds or phrase in self._attributes), ())
-            start += max(len(found), 1)
-            if found:
-                yield found
+            for end in range(start + LONGEST_PHRASE, start, -1):
+                if (phrase := "".join(words[start:end])) in self._kinds or phrase in self._attributes:
+                    yield phrase
+                    break
+            start = end
 
     def _hint(self, text: str) -> str:
-        nouns = {" ".join(phrase): kind for phrase, kind in self._kinds.items()}
-        close = [nouns[noun] for word in _words(text)[-10:] for noun in get_close_matches(word, nouns, 1, 0.75)]
-        return f" Did you mean {close[-1]}?" if close else ""
+        close = [noun for word in _words(text)[-10:] for noun in get_close_matches(word, self._kinds, 1, 0.75)]
+        return f" Did you mean {self._kinds[close[-1]]}?" if close else ""
 
 
 def items_of(record: Record) -> list[dict[str, Any]]:
@@ -101,13 +92,10 @@ def items_of(record: Record) -> list[dict[str, Any]]:
     ]
 
 
-def _phrases(labels: Mapping[str, Label], by_name: bool) -> Iterable[tuple[str, Phrase]]:
-    """A value's bare name, such as `long`, does not say of what, so only its phrase and synonyms count."""
-    for name, label in labels.items():
-        for text in (*label.synonyms, label.phrase, *([name] if by_name else [])):
-            yield name, _words(text)
+def _phrases(*texts: str) -> list[str]:
+    return ["".join(_words(text)) for text in texts]
 
 
-def _words(text: str) -> Phrase:
-    """In lower case and in the singular."""
-    return tuple(ENDING.sub("", word) for word in WORD.findall(text.casefold()))
+def _words(text: str) -> list[str]:
+    """In lower case and without their endings."""
+    return [ENDING.sub("", word) for word in WORD.findall(text.casefold())]

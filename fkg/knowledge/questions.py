@@ -10,10 +10,20 @@ from fkg.domain.errors import FkgError
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.slices import Slice
-from fkg.knowledge.snapshot import Looks, Snapshot
-from fkg.knowledge.subjects import OTHER_HALF, Half, OneStyle, Styles, View, attributes_on, outfits_by, styles_by
+from fkg.knowledge.snapshot import Looks, Numbers, Snapshot, passing
+from fkg.knowledge.subjects import (
+    OTHER_HALF,
+    Half,
+    OneStyle,
+    Outfits,
+    Styles,
+    View,
+    attributes_on,
+    plain_outfits,
+    styles_by,
+)
 from fkg.knowledge.support import Rank, Support, best, facts_seen, supported, top
-from fkg.knowledge.tally import Sets, Subject, Tally
+from fkg.knowledge.tally import Counts, Sets, Subject, Tally
 
 DEEPEST_LEVEL = 3
 
@@ -73,7 +83,7 @@ def where_to_wear(snapshot: Snapshot, style: Style, among: Slice, ranking: Ranki
 
 
 def outfits(snapshot: Snapshot, among: Slice, view: View, ranking: Ranking) -> list[WornOutfit]:
-    subject = outfits_by(snapshot, view)
+    subject = Outfits(snapshot, view, among.anywhere.looks(snapshot)) if view else plain_outfits(snapshot)
     ranked = _top(_at_occasion(snapshot, subject, among, ranking), subject, ranking)
     return [WornOutfit([*map(Style.from_key, key.split("+"))], support) for key, support in ranked]
 
@@ -82,7 +92,7 @@ def matches(
     snapshot: Snapshot, style: Style, among: Slice, kind: str | None, view: View, ranking: Ranking
 ) -> list[Match]:
     styles, looks = styles_by(snapshot, view), among.looks(snapshot)
-    facts = _count(snapshot, styles, [looks[snapshot.wearing(style)[looks]]], looks, ranking)
+    facts = _count(snapshot, styles, [passing(looks, snapshot.wearing(style))], looks, ranking)
     others = facts.filter(~np.isin(styles.category[facts["thing"]], snapshot.positions(style.category)))
     ranked = _top(of_kind(snapshot, styles, others, kind), styles, ranking)
     return [Match(Style.from_key(key), support) for key, support in ranked]
@@ -93,7 +103,7 @@ def attribute_matches(
 ) -> list[AttributeMatch]:
     here, there = attributes_on(snapshot, half), attributes_on(snapshot, OTHER_HALF[half])
     looks = among.looks(snapshot)
-    facts = _count(snapshot, there, [looks[here.having(here.names.index("=".join(given)))[looks]]], looks, ranking)
+    facts = _count(snapshot, there, here.wearers([here.names.index("=".join(given))], looks), looks, ranking)
     if dimension:
         facts = facts.filter(there.basis[facts["thing"]] == [*snapshot.taxonomy.dimensions].index(dimension))
     return [AttributeMatch(Attribute(*key.split("=")), support) for key, support in _top(facts, there, ranking)]
@@ -102,13 +112,13 @@ def attribute_matches(
 def by_occasion(snapshot: Snapshot, looks: Looks) -> list[Looks]:
     """A set for each of the taxonomy's occasions."""
     occasions = len(snapshot.taxonomy.occasions)
-    return split(looks, snapshot.looks["occasion"].to_physical().fill_null(occasions).to_numpy()[looks], occasions)
+    return split(looks, snapshot.looks["occasion"].to_physical().fill_null(occasions).to_numpy().take(looks), occasions)
 
 
-def split(looks: Looks, labels: np.ndarray, number: int) -> list[Looks]:
+def split(looks: Looks, labels: Numbers, number: int) -> list[Looks]:
     """A set for each label below `number`."""
     ends = np.bincount(labels, minlength=number).cumsum()
-    return np.split(looks[np.argsort(labels.astype(np.min_scalar_type(len(ends))), kind="stable")], ends)[:number]
+    return np.split(looks.take(np.argsort(labels.astype(np.min_scalar_type(len(ends))), kind="stable")), ends)[:number]
 
 
 def of_kind(snapshot: Snapshot, styles: Styles, facts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
@@ -125,7 +135,7 @@ def _count(
     snapshot: Snapshot, subject: Subject, sets: Sequence[Looks], wider: Looks | None, ranking: Ranking
 ) -> pl.DataFrame:
     tally = Tally(subject, Sets(snapshot, sets))
-    return facts_seen(tally, tally if wider is None else Tally(subject, Sets(snapshot, [wider])), ranking.min_posts)
+    return facts_seen(tally, tally if wider is None else Counts(subject, Sets(snapshot, [wider])), ranking.min_posts)
 
 
 def _top(facts: pl.DataFrame, subject: Subject, ranking: Ranking) -> Iterable[tuple[str, Support]]:

@@ -16,7 +16,7 @@ from fkg.knowledge.findings import at
 from fkg.knowledge.slices import Slice
 from fkg.knowledge.snapshot import Snapshot
 from fkg.knowledge.subjects import OTHER_HALF
-from fkg.knowledge.support import PRIOR, Support
+from fkg.knowledge.support import Support
 
 MOST_REASONS = 3
 MOST_TERMS = 3_000_000
@@ -34,7 +34,7 @@ class Weights(NamedTuple):
     """What a fact counts for, by the number of attributes in it. Attributes go together, so each is damped."""
 
     attributes: tuple[float, float, float] = (1.0, 0.5, 0.5)
-    popularity: float = 0.3
+    popularity: float = 0.5
 
 
 class Link(NamedTuple):
@@ -90,9 +90,9 @@ class Judge:
         if style.category in self._snapshot.taxonomy.categories:
             return style
         counts = [
-            scope_of(self._snapshot, among).tally(self._facets.styles).count for among in self._slices[Kind.PAIRING]
+            scope_of(self._snapshot, among).whole(self._facets.styles).count for among in self._slices[Kind.PAIRING]
         ]
-        favourite = max(self._snapshot.positions(style.category), key=lambda at: [count[0, at] for count in counts])
+        favourite = max(self._snapshot.positions(style.category), key=lambda kind: [row[0, kind] for row in counts])
         return style._replace(category=self._snapshot.categories[favourite])
 
     def terms(self, links: Sequence[Link]) -> pl.DataFrame:
@@ -146,10 +146,6 @@ class Judge:
             pooled = effects(self._snapshot, facts.filter(vague)["given", "other"], Scope.halves, slices)
             facts = pl.concat([facts.filter(~vague), pooled.with_columns(pooled=True)])
         detailed = pl.Series(facets.styles.level[facts["given"]] + facets.styles.level[facts["other"]] > 0)
-        if kind == Kind.POPULARITY:
-            # A category that nobody has worn is unknown, not bad, so a category's popularity only adds.
-            worn = (pl.col("posts") / (pl.col("expected") + PRIOR)).log1p()
-            facts = facts.with_columns(effect=pl.when(detailed).then("effect").otherwise(worn))
         backed_off = (pl.col("step") > 0) | pl.col("pooled") | (pl.col("sparse") & detailed)
         return facts.with_columns(kind=pl.lit(kind, pl.Int64), backed_off=backed_off)
 
@@ -161,7 +157,8 @@ class Judge:
         first, second = (style.name(self._snapshot.taxonomy) for style in styles)
         setting = [f"with {first}" if kind == Kind.PAIRING else "", at(among.occasion) if among.occasion else ""]
         against = "" if kind == Kind.POPULARITY else f", {support.lift:.1f} times the usual share"
-        return f"{' '.join(filter(None, [second, *setting]))}: {support.share:.0%} of looks{against}"
+        share = "under 1%" if 0 < support.share < 0.01 else f"{support.share:.0%}"
+        return f"{' '.join(filter(None, [second, *setting]))}: {share} of looks{against}"
 
 
 def totals(terms: pl.DataFrame) -> pl.DataFrame:

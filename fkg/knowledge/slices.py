@@ -11,7 +11,7 @@ from fkg.domain.errors import FkgError, UnknownNameError
 from fkg.domain.hashtags import normal_hashtag
 from fkg.domain.places import SEASONS, country_code, plain_name
 from fkg.domain.taxonomy import Label, Taxonomy, resolve
-from fkg.knowledge.snapshot import Looks, Snapshot
+from fkg.knowledge.snapshot import Looks, Snapshot, looks_in, passing
 
 SEASON_NAMES = {name: Label(phrase=name, synonyms=("fall",) if name == "autumn" else ()) for name in SEASONS}
 
@@ -68,9 +68,9 @@ class Slice:
         if filters:
             passes &= snapshot.looks.select(pl.all_horizontal(filters).fill_null(False)).to_series().to_numpy()
         if self.hashtag is None:
-            return np.flatnonzero(passes).astype(np.int32)
+            return looks_in(passes)
         tagged = snapshot.hashtags.filter(hashtags=normal_hashtag(self.hashtag))["look"].to_numpy()
-        return tagged.compress(passes[tagged])
+        return passing(tagged, passes)
 
 
 def _country(name: str) -> str:

@@ -49,7 +49,7 @@ class Snapshot:
     def wearers(self, garments: Mask) -> Mask:
         """Whether each look wears any of these garments."""
         wears = np.zeros(self.size, bool)
-        wears[self.wearer[np.flatnonzero(garments)]] = True
+        wears[self.wearer.compress(garments)] = True
         return wears
 
     def wearing(self, style: Style) -> Mask:
@@ -66,6 +66,18 @@ class Snapshot:
         digits = {name: values[garment] for name, values in self.values.items() if values[garment]}
         attributes = {name: [*self.taxonomy.dimensions[name].values][digit - 1] for name, digit in digits.items()}
         return Style.of(self.categories[self.category[garment]], attributes)
+
+
+def looks_in(mask: Mask) -> Looks:
+    return np.flatnonzero(mask).astype(np.int32)
+
+
+def distinct(looks: Looks) -> Looks:
+    return looks[np.diff(looks, prepend=-1) > 0]
+
+
+def passing(looks: Looks, mask: Mask) -> Looks:
+    return looks.compress(mask.take(looks))
 
 
 def kept(

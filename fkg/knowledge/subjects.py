@@ -1,19 +1,18 @@
 """What is counted, and on which looks it could have been seen: styles, outfits, and the attributes of a half."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from math import prod
 from typing import Literal
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csc_array, csr_array, hstack
+from scipy.sparse import csr_array, hstack
 
 from fkg.domain.looks import REGIONS
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import CLOTHING_GROUPS
-from fkg.knowledge.snapshot import Looks, Mask, Numbers, Snapshot, kept
-from fkg.knowledge.tally import Sets, Subject, incidence
+from fkg.knowledge.snapshot import Looks, Mask, Numbers, Snapshot, distinct, kept, looks_in, passing
+from fkg.knowledge.tally import Sets, Subject, incidence, membership
 
 # Dimensions in alphabetical order. The styles of a view have a value for each of them.
 View = tuple[str, ...]
@@ -76,14 +75,6 @@ class Styles(Subject):
             keys[views == view] = np.sum([words[at] for words, at in zip(self._words[view], digits, strict=True)], 0)
         return pl.Series(keys.tolist(), dtype=pl.String)
 
-    @cached_property
-    def _by_style(self) -> csc_array:
-        return self.worn.astype(bool).tocsc()
-
-    def wearers(self, thing: int) -> Looks:
-        looks: Looks = self._by_style.indices[self._by_style.indptr[thing] : self._by_style.indptr[thing + 1]]
-        return looks
-
 
 class OneStyle(Subject):
     """A style that a question names. Unlike those of a view, it may be a group's."""
@@ -94,10 +85,12 @@ class OneStyle(Subject):
         garments = snapshot.garments_of(kind)
         self._key = style.key
         self._region = REGIONS.index(region)
-        self._wearing = snapshot.wearers(garments)
-        self._known = snapshot.wearers(garments & _told(snapshot, dict(style.attributes)))
-        wears = snapshot.wearing(style)
-        self.worn = _one_each(wears, np.zeros(np.count_nonzero(wears), np.int32), width=1)
+        wears = self._known = self._wearing = snapshot.wearers(garments)
+        if style.attributes:
+            self._known = snapshot.wearers(garments & _told(snapshot, dict(style.attributes)))
+            wears = snapshot.wearing(style)
+        looks = looks_in(wears)
+        self.worn = _one_each(snapshot, looks, np.zeros_like(looks), width=1)
         self.basis = np.zeros(1, int)
 
     def totals(self, sets: Sets, counts: Numbers) -> Numbers:
@@ -110,18 +103,17 @@ class OneStyle(Subject):
 
 
 class Outfits(Subject):
-    """The outfits that are worn, each garment with those of a view's dimensions that it has."""
+    """The outfits of some looks, each garment with those of a view's dimensions that it has."""
 
-    def __init__(self, snapshot: Snapshot, view: View) -> None:
+    def __init__(self, snapshot: Snapshot, view: View, among: Looks) -> None:
         self._styles = styles_by(snapshot, view)
         self._is_clothing = np.isin(self._styles.category, snapshot.positions(*CLOTHING_GROUPS))
-        dressed = has_outfit(snapshot)
+        looks = passing(among, has_outfit(snapshot))
         # A set of styles is known by the sum of a random 64-bit number for each.
         marks = np.random.default_rng(0).integers(2**64, size=len(self._is_clothing), dtype=np.uint64)
-        looks = np.flatnonzero(dressed)
-        outfits = pl.Series((self._styles.worn @ (marks * self._is_clothing))[looks]).rank("dense").to_numpy() - 1
+        outfits = pl.Series(self._styles.worn[looks] @ (marks * self._is_clothing)).rank("dense").to_numpy() - 1
         self.basis = np.zeros(outfits.max(initial=0) + 1, np.int8)
-        self.worn = _one_each(dressed, outfits, len(self.basis))
+        self.worn = _one_each(snapshot, looks, outfits, len(self.basis))
         self._example = np.zeros(len(self.basis), np.int32)
         self._example[outfits] = looks
 
@@ -144,15 +136,13 @@ class Attributes(Subject):
         self.names = [f"{name}={value}" for name, known in dimensions.items() for value in known.values]
         self.basis = np.repeat(np.arange(len(dimensions)), [len(known.values) for known in dimensions.values()])
         garments = np.flatnonzero(snapshot.garments_of(*HALVES[half]))
-        wearers = snapshot.wearer[garments]
-        has = np.zeros((len(self.names), snapshot.size), bool)
-        told = np.zeros((len(dimensions), snapshot.size), bool)
-        for index, name in enumerate(dimensions):
-            values = snapshot.values[name][garments]
-            looks, values = wearers[values > 0], values[values > 0]
-            has[np.searchsorted(self.basis, index) + values - 1, looks] = told[index, looks] = True
-        self.worn, self._told = (Sets(snapshot, [*map(_looks, rows)]).members.T.tocsr() for rows in (has, told))
-        self._has = np.packbits(has, axis=1)
+        having, telling = [], []
+        for name, known in dimensions.items():
+            told = garments[snapshot.values[name][garments] > 0]
+            looks, values = snapshot.wearer[told], snapshot.values[name][told]
+            telling.append(distinct(looks))
+            having += [distinct(looks[values == value]) for value in range(1, len(known.values) + 1)]
+        self.worn, self._told = (membership(sets, snapshot.size).T.tocsr() for sets in (having, telling))
 
     def totals(self, sets: Sets, counts: Numbers) -> Numbers:
         totals: Numbers = (sets.members @ self._told).toarray()
@@ -160,9 +150,6 @@ class Attributes(Subject):
 
     def keys(self, things: Numbers) -> pl.Series:
         return pl.Series(self.names).gather(things)
-
-    def having(self, thing: int) -> Mask:
-        return np.unpackbits(self._has[thing], count=self.worn.shape[0]).view(bool)
 
 
 @kept(most=6)
@@ -176,9 +163,9 @@ def simple_styles(snapshot: Snapshot) -> Styles:
     return Styles(snapshot, [(), *((name,) for name in snapshot.taxonomy.dimensions)])
 
 
-@kept(most=6)
-def outfits_by(snapshot: Snapshot, view: View) -> Outfits:
-    return Outfits(snapshot, view)
+@kept(most=1)
+def plain_outfits(snapshot: Snapshot) -> Outfits:
+    return Outfits(snapshot, (), np.arange(snapshot.size, dtype=np.int32))
 
 
 @kept(most=2)
@@ -207,9 +194,7 @@ def _told(snapshot: Snapshot, dimensions: Iterable[str]) -> Mask:
     return told
 
 
-def _one_each(looks: Mask, things: Numbers, width: int) -> csr_array:
-    return incidence(things, np.concatenate([np.zeros(1, np.int32), looks.cumsum(dtype=np.int32)]), width)
-
-
-def _looks(mask: Mask) -> Looks:
-    return np.flatnonzero(mask).astype(np.int32)
+def _one_each(snapshot: Snapshot, looks: Looks, things: Numbers, width: int) -> csr_array:
+    """A matrix in which each of these looks has one thing."""
+    offsets = np.repeat(np.arange(len(looks) + 1, dtype=np.int32), np.diff(looks, prepend=-1, append=snapshot.size))
+    return incidence(things, offsets, width)

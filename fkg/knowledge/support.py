@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from fkg.knowledge.snapshot import Numbers
-from fkg.knowledge.tally import Subject, Tally
+from fkg.knowledge.tally import Counts, Subject, Tally
 
 Rank = Literal["weight", "distinctiveness"]
 
@@ -28,13 +28,13 @@ class Support(NamedTuple):
     distinctiveness: float
 
 
-def facts_seen(tally: Tally, wider: Tally, min_posts: int) -> pl.DataFrame:
+def facts_seen(tally: Tally, wider: Counts, min_posts: int) -> pl.DataFrame:
     """A row for each set and each thing that it has in `min_posts` posts or more."""
     sets, things = np.nonzero((tally.posts >= max(min_posts, 1)) & (tally.subject.basis >= 0))
     return facts_at(tally, wider, sets, things)
 
 
-def facts_at(tally: Tally, wider: Tally, sets: Numbers, things: Numbers) -> pl.DataFrame:
+def facts_at(tally: Tally, wider: Counts, sets: Numbers, things: Numbers) -> pl.DataFrame:
     """The support of each thing in the set beside it, against the one set of `wider`."""
     count, posts, total = tally.count[sets, things], tally.posts[sets, things], tally.total(sets, things)
     share, usual = ratio(count, total), ratio(wider.count[0, things], wider.total(0, things))

@@ -14,14 +14,14 @@ from fkg.graph.knowledge import Page
 
 POST = pl.Schema(
     {
-        "node": pl.String,
-        "occasion": pl.String,
-        "source": pl.String,
-        "seconds": pl.Int64,
-        "season": pl.String,
-        "country": pl.String,
-        "city": pl.String,
-        "url": pl.String,
+        "node": pl.String(),
+        "occasion": pl.String(),
+        "source": pl.String(),
+        "seconds": pl.Int64(),
+        "season": pl.String(),
+        "country": pl.String(),
+        "city": pl.String(),
+        "url": pl.String(),
         "hashtags": pl.List(pl.String),
         "look": pl.List(pl.String),
     }

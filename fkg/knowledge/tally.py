@@ -1,7 +1,7 @@
 """Counts how many looks of some sets have each of some things. It is a product of two sparse matrices."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +9,10 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from fkg.domain.looks import REGIONS
-from fkg.knowledge.snapshot import Looks, Numbers, Snapshot
+from fkg.knowledge.snapshot import Looks, Numbers, Snapshot, passing
 
+# Bounds the memory that counting posts takes.
+CROWDS_AT_ONCE = 200_000
 # Row p says which regions are visible on a look whose `visible` is p.
 REGIONS_SHOWN = np.arange(1 << len(REGIONS))[:, None] >> np.arange(len(REGIONS)) & 1
 
@@ -21,26 +23,32 @@ def incidence(columns: Numbers, offsets: Numbers, width: int) -> csr_array:
     return csr_array(layout, shape=(len(offsets) - 1, width))
 
 
+def membership(sets: Sequence[Looks], looks: int) -> csr_array:
+    """A row for each set and a column for each look."""
+    return incidence(np.concatenate([np.zeros(0, np.int32), *sets]), np.cumsum([0, *map(len, sets)]), looks)
+
+
 class Sets:
     """Sets of looks that are counted in one go, such as one for each occasion."""
 
     def __init__(self, snapshot: Snapshot, sets: Sequence[Looks]) -> None:
         self._snapshot = snapshot
         self._sets = sets
-        looks = np.concatenate([np.zeros(0, np.int32), *sets])
-        self.members = incidence(looks, np.cumsum([0, *map(len, sets)]), snapshot.size)
+        self.members = membership(sets, snapshot.size)
 
     @cached_property
     def shown(self) -> Numbers:
         """For each set and region, the looks that show it."""
-        patterns = [np.bincount(self._snapshot.visible[looks], minlength=len(REGIONS_SHOWN)) for looks in self._sets]
+        patterns = [
+            np.bincount(self._snapshot.visible.take(looks), minlength=len(REGIONS_SHOWN)) for looks in self._sets
+        ]
         return np.reshape(patterns, (-1, len(REGIONS_SHOWN))) @ REGIONS_SHOWN
 
     @cached_property
     def crowds(self) -> tuple[Numbers, csr_array]:
         """Wherever a set has several looks of one post: the set, and a row with those looks."""
         looks, bounds = self.members.indices, self.members.indptr
-        posts = self._snapshot.post[looks]
+        posts = self._snapshot.post.take(looks)
         begins = np.ones(len(looks) + 1, bool)
         begins[1:-1] = posts[1:] != posts[:-1]
         begins[bounds] = True
@@ -65,13 +73,24 @@ class Subject(ABC):
     @abstractmethod
     def keys(self, things: Numbers) -> pl.Series: ...
 
+    @cached_property
+    def _by_thing(self) -> tuple[Looks, Numbers]:
+        columns = csr_array((self.worn.data.astype(bool), self.worn.indices, self.worn.indptr), self.worn.shape).tocsc()
+        return columns.indices, columns.indptr
 
-class Tally:
-    """Its tables have a row for each set and a column for each thing."""
+    def wearers(self, things: Iterable[int], among: Looks) -> list[Looks]:
+        """For each thing, the looks that have it."""
+        looks, offsets = self._by_thing
+        holds = np.zeros(self.worn.shape[0], bool)
+        holds[among] = True
+        return [passing(looks[offsets[thing] : offsets[thing + 1]], holds) for thing in things]
+
+
+class Counts:
+    """The looks that have each thing, and its total, in a row for each set and a column for each thing."""
 
     def __init__(self, subject: Subject, sets: Sets) -> None:
         self.subject = subject
-        self._sets = sets
         self.count: Numbers = (sets.members @ subject.worn).toarray()
         self._totals = subject.totals(sets, self.count)
 
@@ -79,13 +98,16 @@ class Tally:
         totals: Numbers = self._totals[sets, self.subject.basis[things]]
         return totals
 
-    @cached_property
-    def posts(self) -> Numbers:
-        """The count, less each look after the first that has the thing in its post."""
-        sets, crowds = self._sets.crowds
-        seen = crowds @ self.subject.worn
-        again = np.flatnonzero(seen.data > 1)
-        crowd = np.searchsorted(seen.indptr, again, "right") - 1
-        posts = self.count.copy()
-        np.subtract.at(posts.ravel(), sets[crowd] * posts.shape[1] + seen.indices[again], seen.data[again] - 1)
-        return posts
+
+class Tally(Counts):
+    """Also the posts: the count, less each look after the first that has the thing in its post."""
+
+    def __init__(self, subject: Subject, sets: Sets) -> None:
+        super().__init__(subject, sets)
+        self.posts = self.count.copy()
+        owners, crowds = sets.crowds
+        for first in range(0, len(owners), CROWDS_AT_ONCE):
+            seen = crowds[first : first + CROWDS_AT_ONCE] @ subject.worn
+            again = np.flatnonzero(seen.data > 1)
+            rows = owners[first + np.searchsorted(seen.indptr, again, "right") - 1]
+            np.subtract.at(self.posts.ravel(), rows * self.posts.shape[1] + seen.indices[again], seen.data[again] - 1)

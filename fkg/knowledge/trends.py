@@ -14,7 +14,7 @@ from fkg.knowledge.slices import Slice
 from fkg.knowledge.snapshot import Looks, Numbers, Snapshot
 from fkg.knowledge.subjects import OneStyle, View, styles_by
 from fkg.knowledge.support import Support, best, facts_at, keyed, ratio, supported
-from fkg.knowledge.tally import Sets, Tally
+from fkg.knowledge.tally import Counts, Sets, Tally
 
 Months = Literal[1, 3, 12]
 
@@ -53,7 +53,7 @@ def trend(snapshot: Snapshot, style: Style, among: Slice, step: Months) -> list[
     subject = OneStyle(snapshot, style)
     tally = Tally(subject, Sets(snapshot, split(looks, periods - first, periods.max() - first + 1)))
     sets = np.arange(len(tally.count))
-    facts = facts_at(tally, Tally(subject, Sets(snapshot, [looks])), sets, np.zeros_like(sets))
+    facts = facts_at(tally, Counts(subject, Sets(snapshot, [looks])), sets, np.zeros_like(sets))
     months = (((first + period) * step, support) for period, support in supported(facts, "set") if support.total)
     return [TrendPoint(date(month // 12, month % 12 + 1, 1), support) for month, support in months]
 
@@ -71,10 +71,10 @@ def rising(
     periods = [_period(latest, months, years_back) for years_back in (0, 1)]
     recent, earlier = (looks[days.is_between(*period).fill_null(False).to_numpy()] for period in periods)
     styles = styles_by(snapshot, view)
-    both = Tally(styles, Sets(snapshot, [np.union1d(recent, earlier)]))
+    both = Counts(styles, Sets(snapshot, [np.union1d(recent, earlier)]))
     wanted = np.isin(styles.category, snapshot.positions(kind)) if kind else True
     things = np.flatnonzero((styles.basis >= 0) & (both.count[0] > 0) & wanted)
-    strata = [Tally(styles, Sets(snapshot, sets)) for sets in _strata(snapshot, recent, earlier)]
+    strata = [Counts(styles, Sets(snapshot, sets)) for sets in _strata(snapshot, recent, earlier)]
     tests = _mantel_haenszel(*((tally.count[:, things], tally.total(slice(None), things)) for tally in strata))
     tests = tests.with_columns(thing=things).filter("testable").sort("p")
     # Holm's correction for the number of styles tested.

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from functools import partial
+from itertools import islice
 
 import pytest
 
@@ -67,7 +68,7 @@ class Examiner:
         return self.client.ask(f"query({declared}) {{ {field}({passed}) {{ {selection} }} }}", **given)
 
     def among(self):
-        names = self.random.sample([*FILTERS], self.random.choice([0, 1, 1, 2, 3]))
+        names = self.random.sample([*FILTERS], self.random.choice([0, 0, 1, 1, 1, 2, 3]))
         return {name: self.random.choice(FILTERS[name]) for name in names}
 
     def occasion(self, optional=True):
@@ -88,7 +89,9 @@ class Examiner:
         return slow.key_of(self.random.choice(kinds), dict(chosen))
 
     def check_ranked(self, field, selection, key_of, facts, **arguments):
-        rank, least, first = (self.random.choice(each) for each in ([*RANKS], [1, 2, 2, 4], [0, 1, 10, 10, 10_000]))
+        rank, least, first = (
+            self.random.choice(each) for each in ([*RANKS], [1, 1, 2, 3], [0, 1, 3, 10, 10, 10_000, 10_000])
+        )
         rows = self.ask(field, f"{selection} {SUPPORT}", rank=rank, minCount=least, first=first, **arguments)
         assert_same([(key_of(row), row["support"]) for row in rows], slow.ranked(facts(least), RANKS[rank], first))
         return len(rows)
@@ -227,10 +230,11 @@ class Examiner:
         return len(plain)
 
 
-@pytest.mark.parametrize(("seed", "posts"), [(1, 400), (2, 100)])
+@pytest.mark.parametrize(("seed", "posts"), [(1, 400), (2, 150)])
 def test_every_field_agrees_with_a_brute_force_count(serve, taxonomy, seed, posts):
     records = [*Generator(taxonomy, seed).records(posts)]
     examiner = Examiner(serve(records), records, seed)
     for name in filter(lambda name: name.startswith("check_") and name != "check_ranked", dir(examiner)):
-        lengths = [getattr(examiner, name)() for _ in range(30)]
-        assert any(lengths), f"{name} saw only empty answers"
+        # Narrow questions often have empty answers, which prove little, so it asks until enough have been others.
+        lengths = (getattr(examiner, name)() for _ in range(500))
+        assert len([*islice(filter(None, lengths), 15)]) == 15, name

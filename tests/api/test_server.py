@@ -139,7 +139,7 @@ def test_counting_goes_on_while_neo4j_is_away_and_walking_returns_with_it(serve,
 
 def test_a_fault_of_the_servers_is_logged_and_not_shown(serve, monkeypatch, caplog):
     client = serve()
-    monkeypatch.setattr("fkg.knowledge.questions.outfits_by", lambda *_: {}["secret"])
+    monkeypatch.setattr("fkg.knowledge.questions.plain_outfits", lambda *_: {}["secret"])
 
     assert client.error("{ outfits { name } }").startswith("The server could not answer.")
     assert "secret" in caplog.text

@@ -7,7 +7,7 @@ from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
 from fkg.graph.facts import write_records
 from fkg.graph.knowledge import read_aggregation, read_edges
-from fkg.knowledge import aggregation, digest
+from fkg.knowledge import aggregation, tally
 from fkg.knowledge.aggregation import aggregate
 from fkg.knowledge.support import Support
 from tests import brute_force
@@ -42,7 +42,7 @@ def ingest(graph, taxonomy):
 def test_the_edges_equal_a_brute_force_count(ingest, graph, taxonomy, monkeypatch, seed, number):
     # Small pages and batches, so that their seams are tested too.
     monkeypatch.setattr("fkg.graph.knowledge.POSTS_PER_PAGE", 32)
-    monkeypatch.setattr(digest, "LOOKS_AT_ONCE", 500)
+    monkeypatch.setattr(tally, "CROWDS_AT_ONCE", 50)
     monkeypatch.setattr(aggregation, "EDGES_PER_STATEMENT", 700)
     records = [*Generator(taxonomy, seed).records(number)]
     ingest(records)

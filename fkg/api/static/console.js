@@ -1,11 +1,15 @@
-const FIRST_QUERY = `# Press the play button. Ctrl-Space completes a name, and the book opens the schema.
-# If the server has a token, put {"Authorization": "Bearer TOKEN"} under Headers.
+const FIRST_QUERY = `# Ctrl-Enter runs, Ctrl-Space completes.
+# If the server has a token, add the header
+# {"Authorization": "Bearer TOKEN"} below.
 {
-  whatToWear(occasion: "conference", among: {gender: MALE}, category: "clothing") {
+  whatToWear(
+    occasion: "conference"
+    among: {gender: MALE}
+  ) {
     style { name }
     support { share count total }
   }
-  coverage { looks occasions { name looks } }
+  coverage { occasions { name looks } }
 }
 `;
 

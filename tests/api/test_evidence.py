@@ -1,0 +1,64 @@
+import pytest
+
+from fkg.graph.facts import write_records
+from fkg.knowledge.aggregation import aggregate
+from tests.wardrobe import person, record
+
+QUERY = "{ looks { nodes { id styles { key } imageUrl postUrl } } }"
+URL = "https://example.com/post"
+# Each look is known by its garment: its age group, its picture's name and its post's address.
+LOOKS = {
+    "dress": ("adult", "on-disk.jpg", URL),
+    "hoodie": ("child", "on-disk.jpg", URL),
+    "coat": (None, "on-disk.jpg", URL),
+    "shirt": ("senior", "on-another-disk.jpg", "javascript:alert(1)"),
+    "polo": ("young", "../outside.jpg", None),
+}
+
+
+@pytest.fixture
+def pictured(graph, taxonomy, home):
+    records = [
+        record("1.jpg", person(key, age_group=age, picture=name), id=key, url=url)
+        for key, (age, name, url) in LOOKS.items()
+    ]
+    write_records(graph, records, taxonomy)
+    # Ingest stores no picture for these two. The API must not rely on that.
+    naming = "MATCH (post:Post WHERE post.id IN $ids) SET post.looks = [post.looks[0] + ';on-disk.jpg']"
+    graph.driver.execute_query(naming, ids=["hoodie", "coat"])
+    aggregate(graph, taxonomy)
+    (home / "pictures").mkdir(exist_ok=True)
+    (home / "pictures" / "on-disk.jpg").write_bytes(b"a picture")
+    (home / "outside.jpg").write_bytes(b"no picture")
+
+
+def by_garment(client):
+    return {node["styles"][0]["key"]: node for node in client.ask(QUERY)["nodes"]}
+
+
+def test_only_a_look_known_to_be_no_childs_has_a_picture_and_only_if_it_is_on_this_disk(serve, pictured):
+    client = serve()
+    looks = by_garment(client)
+
+    assert [key for key, look in looks.items() if look["imageUrl"]] == ["dress"]
+    picture = client.get(looks.pop("dress")["imageUrl"])
+    assert (picture.content, picture.headers["Content-Type"]) == (b"a picture", "image/jpeg")
+    for look_id in ["on-disk", *(look["id"] for look in looks.values())]:
+        assert client.get(f"/pictures/{look_id}.jpg").status_code == 404
+
+
+def test_links_are_given_only_when_asked_for(serve, pictured):
+    assert not any(look["postUrl"] for look in by_garment(serve()).values())
+    assert {key: look["postUrl"] for key, look in by_garment(serve(links=True)).items() if look["postUrl"]} == {
+        "dress": URL
+    }
+
+
+def test_looks_with_pictures_come_first_and_keep_their_ids_through_an_aggregation(serve, pictured, graph, taxonomy):
+    client = serve()
+    before = by_garment(client)
+    write_records(graph, [record("2.jpg", person("hat"))], taxonomy)
+    aggregate(graph, taxonomy)
+
+    assert set([*before][:3]) == {"dress", "shirt", "polo"}
+    assert before.items() < by_garment(client).items()

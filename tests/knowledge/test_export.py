@@ -1,0 +1,54 @@
+import networkx as nx
+import polars as pl
+import pytest
+
+from fkg.domain.errors import FkgError
+from fkg.graph.facts import write_records
+from fkg.knowledge.aggregation import aggregate
+from fkg.knowledge.export import FILES, export_knowledge
+from tests.wardrobe import person, record
+
+POST = {"occasion": "work", "city": "=1+1", "author": "an-author", "url": "https://example.com/a-post"}
+RECORDS = [
+    record(f"{n}.jpg", person("shirt|color=white", "pants|color=black", gender="male"), id=f"secret-{n}", **POST)
+    for n in range(2)
+]
+
+
+@pytest.fixture
+def folder(graph, taxonomy, tmp_path):
+    write_records(graph, RECORDS, taxonomy)
+    aggregate(graph, taxonomy)
+    export_knowledge(graph, taxonomy, tmp_path / "new")
+    return tmp_path / "new"
+
+
+def test_the_files_hold_the_triplets_and_every_edge(folder, graph):
+    triplets, edges = (pl.read_parquet(folder / f"{name}.parquet") for name in ("triplets", "edges"))
+    network = nx.read_graphml(folder / "graph.graphml")
+
+    assert triplets["look", "gender", "category", "color", "pattern", "occasion"].rows() == [
+        (look, "male", *garment, None, "work")
+        for look in (0, 1)
+        for garment in [("shirt", "white"), ("pants", "black")]
+    ]
+    assert [{"edges": len(edges)}] == graph.query("MATCH ()-[:WEARS_AT|MATCHES]->() RETURN count(*) AS edges")
+    assert pl.read_csv(folder / "edges.csv").equals(edges)
+    assert network.number_of_edges() == len(edges) + 2
+    assert network.nodes["Style:shirt|color=white"]["name"] == "white shirt"
+    assert {edge["share"] for edge in network["Outfit:pants+shirt"]["Occasion:work"].values()} == {1}
+
+
+def test_users_text_stays_text_and_no_post_is_named(folder):
+    assert set(pl.read_csv(folder / "triplets.csv")["city"]) == {"'=1+1"}
+    assert set(pl.read_parquet(folder / "triplets.parquet")["city"]) == {"=1+1"}
+    for name in ("triplets.csv", "edges.csv", "graph.graphml"):
+        text = (folder / name).read_text(encoding="utf-8")
+        assert not any(private in text for private in ("secret-", "an-author", "a-post"))
+
+
+def test_an_empty_graph_exports_and_no_file_is_replaced_unasked(graph, taxonomy, tmp_path):
+    assert [path.name for path in export_knowledge(graph, taxonomy, tmp_path) if path.exists()] == [*FILES]
+    with pytest.raises(FkgError, match="--force"):
+        export_knowledge(graph, taxonomy, tmp_path)
+    assert export_knowledge(graph, taxonomy, tmp_path, replace=True)
