@@ -4,12 +4,10 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d
-from torchvision.models import resnet18
-from torchvision.ops import roi_align
 
 from fkg.vision import parser, siglip
+from fkg.vision.crops import imagenet_input
 from fkg.vision.hub import RESNET, fetch
-from fkg.vision.people import imagenet_input
 from fkg.vision.siglip import ImageEncoder
 
 COLOR_STEPS = 6
@@ -39,7 +37,11 @@ class Resnet18(nn.Module):
     aligned_with_text = False
 
     def __init__(self, encoder: ImageEncoder) -> None:
+        from torchvision.models import resnet18
+        from torchvision.ops import RoIAlign
+
         super().__init__()
+        self.crop = RoIAlign(224, spatial_scale=1, sampling_ratio=-1, aligned=True)
         self.network = resnet18()
         self.network.load_state_dict(load_file(fetch(RESNET) / "model.safetensors"))
         self.network.fc = nn.Identity()
@@ -47,7 +49,7 @@ class Resnet18(nn.Module):
     def forward(self, pixels: Tensor, tokens: Tensor, masks: Tensor, summaries: Tensor, worn: Tensor) -> Tensor:
         boxes = torch.cat([worn.nonzero()[:, :1], mask_boxes(masks)[worn] * parser.STRIDE], dim=1).float()
         features = masks.new_zeros(*worn.shape, self.width)
-        features[worn] = self.network(roi_align(imagenet_input(pixels), boxes, 224, aligned=True))
+        features[worn] = self.network(self.crop(imagenet_input(pixels), boxes))
         return features
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import torch
 from PIL import Image, ImageDraw, ImageFilter
 from torch import Tensor
+from torch.nn.functional import avg_pool2d
 
 from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import load_taxonomy
@@ -12,11 +13,12 @@ from fkg.vision.crops import PERSON_SIZE, to_pixels
 from fkg.vision.devices import CPU, best_device, best_precision
 from fkg.vision.extractor import Extractor
 from fkg.vision.hub import DETR, SIGLIP
+from fkg.vision.networks import is_compiled
 from fkg.vision.parts import PARTS
 from fkg.vision.people import detector_pixels
 from fkg.vision.weights import model_version
 
-# In probabilities, and in shares of the picture. The coarsest precision, bfloat16, moves them about a third as far.
+# In probabilities, and in shares of the picture. Eight-bit arithmetic stays within it.
 TOLERANCE = 0.15
 
 
@@ -35,6 +37,8 @@ def check_models() -> str:
 
 def check_device() -> str:
     device = best_device()
+    if is_compiled(device):
+        return "cpu, compiled by OpenVINO"
     name = f" ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else ""
     summary = f"{device}{name} in {str(best_precision(device)).removeprefix('torch.')}"
     if device.type == "cpu":
@@ -67,7 +71,9 @@ def read_figure(extractor: Extractor) -> Reading:
     sighting = extractor.looks.sight(to_pixels(figure, PERSON_SIZE)[None], worn)
     said = extractor.looks.context(sighting.features, sighting.worn).answers
     answers = torch.cat([logits.softmax(dim=1) for logits in said.values()], dim=1)
-    return Reading(((boxes * scores).sum(dim=0) / scores.sum()).cpu(), sighting.masks.cpu(), answers.cpu())
+    # Rounding can move an edge by a cell, so masks are compared in coarser squares.
+    masks = avg_pool2d(sighting.masks, 8)
+    return Reading(((boxes * scores).sum(dim=0) / scores.sum()).cpu(), masks.cpu(), answers.cpu())
 
 
 def draw_figure() -> Image.Image:

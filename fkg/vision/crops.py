@@ -8,11 +8,17 @@ from fkg.domain.records import Box
 
 PERSON_SIZE = (160, 320)
 MARGIN = 0.04
+IMAGENET_MEAN, IMAGENET_SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
 def to_pixels(image: Image.Image, size: tuple[int, int], box: Box | None = None) -> torch.Tensor:
     """The image, or a box of it, stretched to `size` (width, height), as bytes of shape [3, height, width]."""
     return torch.from_numpy(np.array(image.resize(size, Image.Resampling.BILINEAR, box))).permute(2, 0, 1)
+
+
+def imagenet_input(pixels: torch.Tensor) -> torch.Tensor:
+    mean, spread = torch.tensor([IMAGENET_MEAN, IMAGENET_SPREAD], device=pixels.device)[..., None, None]
+    return (pixels / 255 - mean) / spread
 
 
 def window_around(box: Box, frame: Box, margin: float = MARGIN) -> Box:
@@ -28,6 +34,14 @@ def frame_of(image: Image.Image) -> Box:
 
 def area(box: Box) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def overlap(one: Box, other: Box) -> float:
+    """Intersection over union."""
+    shared = max(0, min(one[2], other[2]) - max(one[0], other[0])) * max(
+        0, min(one[3], other[3]) - max(one[1], other[1])
+    )
+    return shared / (area(one) + area(other) - shared or 1)
 
 
 def scaled(box: Box, across: float, down: float) -> Box:

@@ -1,13 +1,6 @@
 """Pretrained models, from Hugging Face by name."""
 
-import os
 from pathlib import Path
-
-# The hub's client would otherwise report the versions of Python and torch with each request.
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-
-import transformers
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
 from fkg.domain.errors import FkgError
 
@@ -15,13 +8,11 @@ SIGLIP = "google/siglip2-base-patch16-224"
 DETR = "facebook/detr-resnet-50"
 RESNET = "timm/resnet18.tv_in1k"
 
-# Loading half of a checkpoint is intended, so its report of unused weights is noise.
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
-
 
 def fetch(model: str, *extra_files: str) -> Path:
     """The folder of a model's files. Once they are cached, nothing is asked of the network."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
     names = ("config.json", "model.safetensors", *extra_files)
     cached = [try_to_load_from_cache(model, name) for name in names]
     if all(isinstance(path, str) for path in cached):

@@ -14,6 +14,7 @@ from fkg.domain.taxonomy import Taxonomy
 from fkg.vision.backbones import mask_boxes
 from fkg.vision.context import ContextModel
 from fkg.vision.heads import IMPOSSIBLE
+from fkg.vision.keypoints import find_keypoints
 from fkg.vision.outfits import coherent
 from fkg.vision.parts import PARTS, REGIONS
 from fkg.vision.questions import AGE_GROUP, CATEGORY, GENDER, INVISIBLE
@@ -27,6 +28,11 @@ class Crop:
     box: Box
     window: Box
     pixels: Tensor
+
+    @property
+    def aspect(self) -> float:
+        x0, y0, x1, y1 = self.window
+        return (x1 - x0) / (y1 - y0)
 
     def locate(self, x: float, y: float) -> tuple[int, int]:
         """The photo's pixel at a point given in shares of the crop."""
@@ -76,6 +82,9 @@ class LookReader:
                 part: self._garment(said, presence[part], crop, boxes[index][PARTS.index(part)])
                 for part, said in parts.items()
             }
+            for part, garment in garments.items():
+                points = find_keypoints(garment, part, masks[index], crop.aspect)
+                garment.keypoints = {name: crop.locate(*point) for name, point in points.items()}
             person = Person(
                 box=(round(crop.box[0]), round(crop.box[1]), round(crop.box[2]), round(crop.box[3])),
                 gender=wearer[GENDER].value if GENDER in wearer else None,

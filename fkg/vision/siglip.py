@@ -1,12 +1,13 @@
 """SigLIP 2's image tower: patch tokens, and an embedding of any region that stays aligned with text."""
 
-import torch
-from torch import Tensor, nn
-from torch.nn.functional import normalize
-from transformers import SiglipVisionModel
+from collections.abc import Sequence
 
-from fkg.vision.devices import best_precision
-from fkg.vision.hub import SIGLIP, fetch
+import torch
+from torch import Tensor
+
+from fkg.vision.crops import PERSON_SIZE
+from fkg.vision.networks import blank_pixels, load_network
+from fkg.vision.parts import PARTS
 
 WIDTH = 768
 PATCH = 16
@@ -15,31 +16,23 @@ SCENE_SIZE = (224, 224)
 TAPPED_LAYERS = (3, 7)
 
 
-class ImageEncoder(nn.Module):
+class ImageEncoder:
     def __init__(self, device: torch.device) -> None:
-        super().__init__()
-        tower = SiglipVisionModel.from_pretrained(fetch(SIGLIP), dtype=best_precision(device))
-        self.tower = tower.to(device).eval().requires_grad_(False)
         self.device = device
+        patches = {size: size[0] * size[1] // PATCH**2 for size in (SCENE_SIZE, PERSON_SIZE)}
+        regions = [torch.ones(1, 1, patches[SCENE_SIZE]), torch.ones(1, len(PARTS), patches[PERSON_SIZE])]
+        self._trunk = load_network("trunk", device, [[blank_pixels(size)] for size in patches])
+        self._pool = load_network("pool", device, [[torch.zeros(1, one.shape[-1], WIDTH), one] for one in regions])
 
-    def forward(self, pixels: Tensor) -> list[Tensor]:
+    def __call__(self, pixels: Tensor) -> Sequence[Tensor]:
         """The tokens [batch, patches, WIDTH] of the tapped layers and of the last, from bytes [batch, 3, h, w]."""
-        tokens = self.tower.embeddings(pixels.to(self.device) / 127.5 - 1, interpolate_pos_encoding=True)
-        taps = []
-        for depth, layer in enumerate(self.tower.encoder.layers):
-            tokens = layer(tokens, None)
-            if depth in TAPPED_LAYERS:
-                taps.append(tokens)
-        return [*taps, self.tower.post_layernorm(tokens)]
+        return self._trunk(pixels.to(self.device))
 
     def pool(self, tokens: Tensor, regions: Tensor) -> Tensor:
-        """One unit embedding for each region, given as weights [batch, regions, patches] on the last tokens."""
-        head = self.tower.head
-        bias = regions.clamp(min=1e-9).log().to(tokens.dtype).repeat_interleave(head.attention.num_heads, dim=0)
-        probes = head.probe.expand(*regions.shape[:2], -1)
-        pooled = head.attention(probes, tokens, tokens, attn_mask=bias, need_weights=False)[0]
-        return normalize((pooled + head.mlp(head.layernorm(pooled))).float(), dim=-1)
+        """One unit embedding for each part, given as weights [batch, parts, patches] on a person's last tokens."""
+        return self._pool(tokens, regions)[0]
 
     def embed(self, pixels: Tensor) -> Tensor:
-        """One unit embedding for each whole picture."""
-        return normalize(self.tower.head(self(pixels)[-1]).float(), dim=-1)
+        """One unit embedding for each whole scene."""
+        tokens = self(pixels)[-1]
+        return self.pool(tokens, torch.ones(len(tokens), 1, tokens.shape[1], device=self.device))[:, 0]

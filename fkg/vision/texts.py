@@ -8,9 +8,8 @@ import torch
 from filelock import FileLock
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import normalize
-from transformers import SiglipTextModel
 
 from fkg.folders import cache_folder
 from fkg.vision.devices import best_device, best_precision
@@ -28,7 +27,7 @@ def embed_texts(texts: Sequence[str]) -> Tensor:
     """Unit embeddings [texts, width], on the CPU. Nothing is stored, so users' captions may come here."""
     tokenizer, tower = _text_tower()
     ids = torch.tensor([text.ids for text in tokenizer.encode_batch([text.lower() for text in texts])])
-    batches = [tower(input_ids=batch.to(tower.device)).pooler_output for batch in ids.split(BATCH)]
+    batches = [tower(input_ids=batch.to(best_device())).pooler_output for batch in ids.split(BATCH)]
     return normalize(torch.cat(batches).float(), dim=-1).cpu()
 
 
@@ -67,9 +66,11 @@ def _known_prompts() -> dict[str, Tensor]:
 
 
 @cache
-def _text_tower() -> tuple[Tokenizer, SiglipTextModel]:
+def _text_tower() -> tuple[Tokenizer, nn.Module]:
+    from fkg.vision.pretrained import text_tower
+
     folder, device = fetch(SIGLIP, "tokenizer.json"), best_device()
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_truncation(LENGTH)
     tokenizer.enable_padding(length=LENGTH)
-    return tokenizer, SiglipTextModel.from_pretrained(folder, dtype=best_precision(device)).to(device).eval()
+    return tokenizer, text_tower(best_precision(device)).to(device).eval()

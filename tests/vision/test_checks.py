@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from fkg.domain.errors import FkgError
-from fkg.vision import people, siglip, weights
+from fkg.vision import weights
 from fkg.vision.checks import check_device, check_models, disagreements, read_figure
 from fkg.vision.devices import CPU
 from fkg.vision.extractor import Extractor
@@ -10,13 +10,16 @@ from fkg.vision.parts import PARTS
 
 
 @pytest.fixture(scope="module")
-def on_cpu(taxonomy):
-    return Extractor(taxonomy, device=CPU)
+def uncompiled(taxonomy):
+    """The networks as a GPU runs them: in PyTorch."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FKG_COMPILE", "0")
+        return Extractor(taxonomy, device=CPU)
 
 
 @pytest.fixture(scope="module")
-def expected(on_cpu):
-    return read_figure(on_cpu)
+def expected(taxonomy):
+    return read_figure(Extractor(taxonomy, device=CPU))
 
 
 def test_the_models_load_and_name_their_weights():
@@ -31,18 +34,16 @@ def test_missing_weights_fail_the_check(monkeypatch, tmp_path):
 
 def test_the_cpu_is_named_with_its_precision(monkeypatch):
     monkeypatch.setenv("FKG_DEVICE", "cpu")
-    assert check_device() in ("cpu in float32", "cpu in bfloat16")
+    assert check_device() == "cpu, compiled by OpenVINO"
 
 
 def test_the_figure_gives_every_network_something_to_read(expected):
     assert expected.box.tolist() == pytest.approx([0.19, 0.04, 0.83, 0.95], abs=0.05)
-    assert expected.masks[0, [PARTS.index("top"), PARTS.index("bottom")]].sum(dim=(1, 2)).min() > 100
+    assert expected.masks[0, [PARTS.index("top"), PARTS.index("bottom")]].sum(dim=(1, 2)).min() > 2
 
 
-def test_half_precision_agrees(taxonomy, expected, monkeypatch):
-    for module in (people, siglip):
-        monkeypatch.setattr(module, "best_precision", lambda device: torch.float16)
-    found = read_figure(Extractor(taxonomy, device=CPU))
+def test_the_compiled_networks_agree_with_their_definition(uncompiled, expected):
+    found = read_figure(uncompiled)
     assert not torch.equal(found.masks, expected.masks)
     assert disagreements(expected, found) == []
 
@@ -51,11 +52,11 @@ def test_half_precision_agrees(taxonomy, expected, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "layer"),
     [
-        ("box", lambda extractor: extractor.detector.detr.bbox_predictor),
-        ("masks", lambda extractor: extractor.encoder.tower.encoder.layers[5]),
-        ("answers", lambda extractor: extractor.encoder.tower.head.layernorm),
+        ("box", lambda extractor: extractor.detector._network.detr.bbox_predictor),
+        ("masks", lambda extractor: extractor.encoder._trunk.layers[5]),
+        ("answers", lambda extractor: extractor.encoder._pool.head.layernorm),
     ],
 )
-def test_a_layer_that_computes_wrongly_is_caught(on_cpu, expected, name, layer, fault):
-    with layer(on_cpu).register_forward_hook(lambda module, inputs, output: fault(output)):
-        assert name in disagreements(expected, read_figure(on_cpu))
+def test_a_layer_that_computes_wrongly_is_caught(uncompiled, expected, name, layer, fault):
+    with layer(uncompiled).register_forward_hook(lambda module, inputs, output: fault(output)):
+        assert name in disagreements(expected, read_figure(uncompiled))

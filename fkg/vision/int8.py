@@ -1,0 +1,62 @@
+"""Rounds a network's layers to 8 bits, in a form that OpenVINO turns into integer arithmetic."""
+
+from collections.abc import Iterable, Mapping
+
+import torch
+from torch import Tensor, nn
+
+# Without VNNI, a processor adds two products in 16 bits, which weights of a full 8 bits would overflow.
+WEIGHT_STEPS = 127 if torch.cpu._is_vnni_supported() else 63
+
+
+class Rounded(nn.Module):
+    """One layer, given the least and greatest value [2, channels] that each of its input channels takes."""
+
+    def __init__(self, layer: nn.Module, ranges: Tensor) -> None:
+        super().__init__()
+        self.layer = layer
+        peaks = ranges.abs().amax(dim=0)
+        # A transformer's few huge channels would leave the rest no steps, so the weights take half of the difference
+        # (SmoothQuant: Xiao et al., 2023).
+        self.evening = peaks.clamp(min=peaks.median() / 2).rsqrt() if isinstance(layer, nn.Linear) else None
+        if self.evening is not None:
+            ranges = ranges * self.evening
+            layer.weight.data = layer.weight / self.evening
+        least, greatest = min(0.0, float(ranges.min())), float(ranges.max())
+        self.step = (greatest - least) / 255
+        self.zero = round(-least / self.step)
+        peaks = layer.weight.abs().amax(dim=tuple(range(1, layer.weight.dim())), keepdim=True)
+        self.weight_steps = peaks.clamp(min=1e-8) / WEIGHT_STEPS
+        self.weights = (layer.weight / self.weight_steps).round().to(torch.int8)
+        del layer.weight
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        inputs = inputs if self.evening is None else inputs * self.evening
+        inputs = torch.fake_quantize_per_tensor_affine(inputs, self.step, self.zero, 0, 255)
+        weight = self.weights.float() * self.weight_steps
+        if isinstance(self.layer, nn.Linear):
+            return nn.functional.linear(inputs, weight, self.layer.bias)
+        return self.layer._conv_forward(inputs, weight, self.layer.bias)
+
+
+@torch.no_grad()
+def round_layers(network: nn.Module, ranges: Mapping[str, Tensor]) -> None:
+    for name, layer_ranges in ranges.items():
+        network.set_submodule(name, Rounded(network.get_submodule(name), layer_ranges.float()))
+
+
+@torch.no_grad()
+def measure_ranges(network: nn.Module, layers: Iterable[str], batches: Iterable[Tensor]) -> dict[str, Tensor]:
+    """The ranges of these layers' input channels."""
+    seen: dict[nn.Module, list[Tensor]] = {network.get_submodule(name): [] for name in layers}
+
+    def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
+        channels = inputs[0].movedim(-1 if isinstance(layer, nn.Linear) else 1, 0).flatten(1)
+        seen[layer].append(torch.stack(channels.aminmax(dim=1)))
+
+    for layer in seen:
+        layer.register_forward_pre_hook(note)
+    for batch in batches:
+        network(batch)
+    extremes = {name: torch.cat(seen[layer]) for name, layer in network.named_modules() if layer in seen}
+    return {name: torch.stack(values.aminmax(dim=0)) for name, values in extremes.items()}

@@ -1,0 +1,40 @@
+"""Measures the activation ranges that 8-bit arithmetic needs: `python -m training.ranges DATA`."""
+
+from pathlib import Path
+
+import torch
+import typer
+from safetensors.torch import save_file
+from torch import nn
+
+from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
+from fkg.vision.compiled import ranges_file
+from fkg.vision.crops import PERSON_SIZE, to_pixels
+from fkg.vision.decoding import decode
+from fkg.vision.int8 import measure_ranges
+from fkg.vision.networks import Name, build_network
+from fkg.vision.people import detector_pixels
+from fkg.vision.siglip import SCENE_SIZE
+from training.datasets import read_examples
+
+PHOTOS = 40
+
+
+def measure(data: Path) -> None:
+    examples = read_examples(data, read_taxonomy(SHIPPED_FILE), "train")
+    images = [decode(example.photo.read()).image for example in examples[:: len(examples) // PHOTOS]]
+    # The people of both sets stand in the middle.
+    people = [to_pixels(one, PERSON_SIZE, (one.width * 0.25, 0, one.width * 0.75, one.height)) for one in images]
+    _save("trunk", nn.Linear, [*people, *(to_pixels(one, SCENE_SIZE) for one in images)])
+    _save("detector", nn.Conv2d, [detector_pixels(one) for one in images])
+
+
+def _save(name: Name, kind: type[nn.Module], inputs: list[torch.Tensor]) -> None:
+    network = build_network(name)
+    layers = [path for path, layer in network.named_modules() if isinstance(layer, kind)]
+    ranges = measure_ranges(network, layers, (one[None] for one in inputs))
+    save_file({layer: extremes.half() for layer, extremes in ranges.items()}, ranges_file(name))
+
+
+if __name__ == "__main__":
+    typer.run(measure)
