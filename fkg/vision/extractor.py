@@ -10,6 +10,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import Box, Occasion, Record
 from fkg.domain.taxonomy import Taxonomy
@@ -18,7 +19,7 @@ from fkg.vision.adverts import AdvertSpotter
 from fkg.vision.checkpoints import load_context, load_parser
 from fkg.vision.context import WIDTH as CLOTHES_WIDTH
 from fkg.vision.crops import PERSON_SIZE, frame_of, scaled, to_pixels, window_around
-from fkg.vision.decoding import Picture, UnreadablePhotoError, decode
+from fkg.vision.decoding import Picture, decode
 from fkg.vision.devices import best_device
 from fkg.vision.evidence import evidence_picture
 from fkg.vision.fingerprints import fingerprint
@@ -26,7 +27,7 @@ from fkg.vision.looks import Crop, Look, LookReader
 from fkg.vision.occasion_model import load_occasion_model
 from fkg.vision.occasions import OccasionReader
 from fkg.vision.outfits import at_occasion
-from fkg.vision.people import PersonDetector, detector_pixels
+from fkg.vision.people import Found, PersonDetector, detector_pixels
 from fkg.vision.sight import Sight
 from fkg.vision.siglip import SCENE_SIZE, ImageEncoder
 from fkg.vision.weights import model_folder
@@ -44,12 +45,12 @@ class Opened:
 
     def crop(self, box: Box) -> Crop:
         """From a box in pixels of the decoded image, which may be smaller than the photo."""
+        window = window_around(box, frame_of(self.picture.image))
+        return Crop(self.in_photo(box), self.in_photo(window), to_pixels(self.picture.image, PERSON_SIZE, window))
+
+    def in_photo(self, box: Box) -> Box:
         image = self.picture.image
-        window, zoom = (
-            window_around(box, frame_of(image)),
-            (self.picture.width / image.width, self.picture.height / image.height),
-        )
-        return Crop(scaled(box, *zoom), scaled(window, *zoom), to_pixels(image, PERSON_SIZE, window))
+        return scaled(box, self.picture.width / image.width, self.picture.height / image.height)
 
 
 class Observation(NamedTuple):
@@ -103,7 +104,8 @@ class Extractor:
 
     @torch.no_grad()
     def _read(self, batch: Sequence[Opened], pool: Executor, every_scene: bool) -> list[Observation]:
-        looks = self._looks(batch, pool)
+        found = self.detector.find_all([one.picture.image for one in batch], [one.for_detector for one in batch])
+        looks = self._looks(batch, [people.readable for people in found], pool)
         clothes = torch.stack([_mean_clothes(people) for people in looks])
         unknown = [index for index, one in enumerate(batch) if not one.photo.occasion and not self.catalogue]
         scenes = torch.zeros(len(batch), siglip.WIDTH)
@@ -116,11 +118,10 @@ class Extractor:
         for index, is_advert in zip(peopled, self.spot_adverts(scenes[peopled]), strict=True):
             records[index].advert = is_advert
         if self.for_graph:
-            list(pool.map(_add_evidence, records, batch, looks))
+            list(pool.map(_add_evidence, records, batch, looks, found))
         return list(map(Observation, records, scenes, clothes))
 
-    def _looks(self, batch: Sequence[Opened], pool: Executor) -> list[list[Look]]:
-        found = self.detector.find([one.picture.image for one in batch], [one.for_detector for one in batch])
+    def _looks(self, batch: Sequence[Opened], found: list[list[Box]], pool: Executor) -> list[list[Look]]:
         if self.catalogue:
             found = [boxes or [frame_of(one.picture.image)] for one, boxes in zip(batch, found, strict=True)]
         cropping = [pool.submit(one.crop, box) for one, boxes in zip(batch, found, strict=True) for box in boxes]
@@ -142,7 +143,7 @@ def _mean_clothes(looks: list[Look]) -> Tensor:
 def _open(photo: Photo) -> Opened | Skipped:
     try:
         picture = decode(data := photo.read())
-    except UnreadablePhotoError as error:
+    except FkgError as error:
         return Skipped(photo.name, str(error))
     except OSError as error:
         return Skipped(photo.name, error.strerror or str(error))
@@ -153,10 +154,10 @@ def _readable(looks: list[Look]) -> list[Look]:
     return [look for look in looks if look.person.garments or "upper" in look.person.visible]
 
 
-def _add_evidence(record: Record, opened: Opened, looks: list[Look]) -> None:
+def _add_evidence(record: Record, opened: Opened, looks: list[Look], found: Found) -> None:
     record.fingerprint = fingerprint(opened.picture, opened.file_size)
     record.pictures = {}
-    everyone = [look.crop.box for look in looks]
+    everyone = [opened.in_photo(box) for box in found.everyone]
     for number, (person, look) in enumerate(zip(record.people, _readable(looks), strict=True)):
         if person.may_be_shown and (jpeg := evidence_picture(opened.picture, look, everyone)):
             person.picture = f"{opened.photo.sha256[:2]}/{opened.photo.sha256[2:32]}-{number}.jpg"
