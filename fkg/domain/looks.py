@@ -1,6 +1,8 @@
 """The looks of a post: someone who is in several of its photos in the same clothes is one."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from math import inf
 from typing import get_args
 
 from msgspec.structs import replace
@@ -11,8 +13,12 @@ from fkg.domain.taxonomy import Region, Taxonomy
 REGIONS: tuple[Region, ...] = get_args(Region)
 # These come off, or are missed, from one photo to the next, so they do not tell people apart.
 INCIDENTAL_GROUPS = ("shoes", "accessory")
-# Below this score, two readings of a detail such as a neckline may differ for the same garment.
-SURE = 0.7
+# Below this score, two readings of the same garment may differ.
+SURE = 0.8
+# What such a difference weighs for each point of its score, where an agreement weighs 1.
+DOUBT = 5
+# What a detail such as a neckline weighs beside a category or a colour.
+DETAIL = 0.25
 
 
 def looks_of(records: Iterable[Record], taxonomy: Taxonomy) -> list[Person]:
@@ -41,51 +47,77 @@ def _tidied(person: Person, taxonomy: Taxonomy) -> Person:
     return replace(person, garments=list(surest.values()), visible=[region for region in REGIONS if region in shown])
 
 
-def _likeness(one: Person, other: Person, taxonomy: Taxonomy) -> int:
-    """The number of garments that two sightings share, or 0 if anything tells them apart."""
+def _likeness(one: Person, other: Person, taxonomy: Taxonomy) -> float:
+    """How far what two sightings share outweighs their doubtful differences. 0 if anything surely tells them apart."""
     if one.gender and other.gender and one.gender != other.gender:
         return 0
     if one.age_group and other.age_group and (one.age_group == "child") != (other.age_group == "child"):
         return 0
-    ours, theirs = _clothes(one, other.visible, taxonomy), _clothes(other, one.visible, taxonomy)
-    if ours.keys() != theirs.keys() or any(_differ(ours[category], theirs[category]) for category in ours):
-        return 0
-    if ours or _clothes(one, REGIONS, taxonomy) or _clothes(other, REGIONS, taxonomy):
-        shared = {garment.category for garment in one.garments} & {garment.category for garment in other.garments}
-        return len(shared) if ours else 0
-    return int(bool(one.garments) and one.garments == other.garments)
+    ours, theirs = _clothes(one, taxonomy), _clothes(other, taxonomy)
+    if not ours and not theirs:
+        return bool(one.garments) and one.garments == other.garments
+    # A region in which one photo shows no clothes has been cropped away or hidden.
+    regions = ours.keys() & theirs.keys()
+    pairs = [pair for region in regions for pair in _pairs(ours[region], theirs[region], taxonomy)]
+    shared = {garment.category for garment in one.garments} & {garment.category for garment in other.garments}
+    likeness = sum(_agreement(*pair) for pair in pairs)
+    return likeness + len(shared) if likeness > 0 else 0
 
 
-def _clothes(person: Person, regions: Iterable[Region], taxonomy: Taxonomy) -> dict[str, Garment]:
-    return {
-        garment.category: garment
-        for garment in person.garments
-        if taxonomy.group_of[garment.category] not in INCIDENTAL_GROUPS
-        and taxonomy.region_of[garment.category] in regions
-    }
+def _clothes(person: Person, taxonomy: Taxonomy) -> dict[Region, list[Garment]]:
+    clothes = defaultdict(list)
+    for garment in person.garments:
+        if taxonomy.group_of[garment.category] not in INCIDENTAL_GROUPS:
+            clothes[taxonomy.region_of[garment.category]].append(garment)
+    return clothes
 
 
-def _differ(one: Garment, other: Garment) -> bool:
-    return any(
-        ours.value != theirs.value and (dimension == "color" or min(ours.score, theirs.score) >= SURE)
-        for dimension, ours in one.attributes.items()
-        if (theirs := other.attributes.get(dimension))
-    )
+def _pairs(ours: list[Garment], theirs: list[Garment], taxonomy: Taxonomy) -> Iterator[tuple[Garment, Garment | None]]:
+    """Each garment with its other reading, if it has one: of the same category, or else of the same group."""
+    for kind in (lambda category: category, taxonomy.group_of.__getitem__):
+        unpaired, theirs = [], list(theirs)
+        for garment in ours:
+            if match := next((other for other in theirs if kind(other.category) == kind(garment.category)), None):
+                theirs.remove(match)
+                yield garment, match
+            else:
+                unpaired.append(garment)
+        ours = unpaired
+    yield from ((garment, None) for garment in (*ours, *theirs))
+
+
+def _agreement(one: Garment, other: Garment | None) -> float:
+    if other is None:
+        return _difference(one.score)
+    agreement = 1 if one.category == other.category else _difference(min(one.score, other.score))
+    for dimension in one.attributes.keys() & other.attributes.keys():
+        ours, theirs = one.attributes[dimension], other.attributes[dimension]
+        weight = 1 if dimension == "color" else DETAIL
+        agreement += weight * (1 if ours.value == theirs.value else _difference(min(ours.score, theirs.score)))
+    return agreement
+
+
+def _difference(score: float) -> float:
+    return -inf if score >= SURE else -DOUBT * score
 
 
 def _merged(look: Person, seen: Person, taxonomy: Taxonomy) -> Person:
-    garments = {garment.category: garment for garment in look.garments}
-    shod = any(taxonomy.group_of[category] == "shoes" for category in garments)
-    for garment in seen.garments:
-        if known := garments.get(garment.category):
-            readings = sorted([*garment.attributes.items(), *known.attributes.items()], key=lambda pair: pair[1].score)
-            garments[garment.category] = replace(known, attributes=dict(readings))
-        elif not (shod and taxonomy.group_of[garment.category] == "shoes"):
-            garments[garment.category] = garment
+    """Where two readings differ, the surer stands."""
+    garments = []
+    for garment, other in _pairs(look.garments, seen.garments, taxonomy):
+        if other is None:
+            garments.append(garment)
+        elif garment.category == other.category:
+            readings = sorted([*other.attributes.items(), *garment.attributes.items()], key=lambda pair: pair[1].score)
+            garments.append(replace(garment, score=max(garment.score, other.score), attributes=dict(readings)))
+        elif taxonomy.group_of[garment.category] == "accessory":
+            garments += [garment, other]
+        else:
+            garments.append(max(garment, other, key=lambda reading: reading.score))
     return Person(
         gender=look.gender or seen.gender,
         age_group=look.age_group or seen.age_group,
         visible=[region for region in REGIONS if region in look.visible or region in seen.visible],
-        garments=list(garments.values()),
+        garments=garments,
         picture=look.picture or seen.picture,
     )

@@ -18,6 +18,8 @@ RED_DRESS = person("dress|color=red")
         ([[person("dress|neckline=v")], [person("dress|neckline=halter")]], 2),
         ([[person("shirt", "jeans")], [person("shirt", "skirt")]], 2),
         ([[person("shirt", "jeans")], [person("shirt")]], 1),
+        ([[person("shirt", "jeans")], [person("shirt", visible=["lower"])]], 1),
+        ([[person("shirt", "coat")], [person("shirt")]], 2),
         ([[person("shirt", gender="male")], [person("shirt", gender="female")]], 2),
         ([[person("shirt", age_group="child")], [person("shirt", age_group="adult")]], 2),
         ([[person("shirt", "bag")], [person("jeans", "bag")]], 2),
@@ -38,9 +40,27 @@ def test_a_look_gathers_what_each_photo_shows(taxonomy):
 
 
 def test_an_unsure_detail_does_not_split_a_look(taxonomy):
-    unsure = Person(garments=[Garment(category="dress", attributes={"neckline": Attribute("round", 0.5)})])
-    [look] = looks_of([record("1.jpg", unsure), record("2.jpg", person("dress|neckline=v"))], taxonomy)
+    blurred = Person(garments=[Garment(category="dress", attributes={"neckline": Attribute("round", 0.5)})])
+    [look] = looks_of([record("1.jpg", blurred), record("2.jpg", person("dress|neckline=v"))], taxonomy)
     assert look.garments[0].attributes["neckline"].value == "v"
+
+
+def unsure(category, color, score=0.5):
+    return Garment(category=category, score=score, attributes={"color": Attribute(color, score)})
+
+
+@pytest.mark.parametrize(
+    ("second", "looks"),
+    [
+        (unsure("blouse", "white"), [["coat", "jeans", "shirt"]]),
+        (unsure("shirt", "beige"), [["coat", "jeans", "shirt"]]),
+        (unsure("blouse", "black", 0.7), [["coat", "jeans", "shirt"], ["blouse", "coat", "jeans"]]),
+    ],
+)
+def test_a_doubtful_difference_is_weighed_against_what_is_shared(taxonomy, second, looks):
+    rest = person("coat|color=red", "jeans|color=blue").garments
+    photos = [record("a.jpg", Person(garments=[top, *rest])) for top in (unsure("shirt", "white", 0.6), second)]
+    assert [sorted(garment.category for garment in look.garments) for look in looks_of(photos, taxonomy)] == looks
 
 
 def test_a_person_keeps_the_surest_garment_of_a_category(taxonomy):
