@@ -1,16 +1,21 @@
+import csv
 import json
-import signal
+import re
+import shutil
 import subprocess
 import sys
-import time
+from pathlib import Path
 
-import msgspec
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageOps
 
 from fkg.graph.facts import write_records
 from fkg.graph.layout import read_version
+from fkg.ingest import aggregation
+from fkg.knowledge.aggregation import aggregate
 from tests.commands import fkg
+from tests.facts import pictures, post_ids, save
+from tests.scenes import ADULT, extracted, saved, scene
 from tests.wardrobe import person, record
 
 INGEST = [sys.executable, "-m", "fkg.ingest"]
@@ -23,21 +28,12 @@ def blazers(count):
     return [record(f"{number}.jpg", wearer, id=str(number), occasion="conference") for number in range(count)]
 
 
-def save(path, records):
-    path.write_bytes(msgspec.json.Encoder().encode_lines(records))
-    return path
-
-
-def count_posts(graph):
-    return graph.query("MATCH (post:Post) RETURN count(post) AS posts")[0]["posts"]
-
-
 @pytest.fixture
-def photos(tmp_path):
+def photos(tmp_path, shared):
     folder = tmp_path / "photos"
     folder.mkdir()
-    for color in ("red", "blue"):
-        Image.new("RGB", (320, 240), color).save(folder / f"{color}.jpg")
+    for name, photo in [("one", "e088942209.jpg"), ("other", "0d89c19e4a.jpg")]:
+        shutil.copy(shared / "data" / "street" / "photos" / photo, folder / f"{name}.jpg")
     return folder
 
 
@@ -46,7 +42,8 @@ def test_records_become_findings_and_bad_lines_are_listed(graph, tmp_path):
     ending = fkg("ingest", path, "--country", "Australia")
     assert ending.code == 0
     assert ending.err.startswith(f"Skipped {path}, line 13: Unknown category 'cloak'.")
-    assert ending.out.startswith("Read 12 posts: 12 new, 0 updated, 0 unchanged. Extracted 0 photos.\nSkipped 1 input")
+    assert ending.out.startswith("Read 12 posts: 12 new, 0 updated, 0 unchanged. Extracted 0 photos.\n")
+    assert "Counted 12 photos. Left out: none.\nSkipped 1 input" in ending.out
     assert "blazer 100%" in ending.out
     assert graph.browser_url in ending.out
     assert graph.query(WORN) == [{"count": 12}]
@@ -75,7 +72,7 @@ def test_two_files_numbered_from_one_lose_nothing(graph, tmp_path):
     files = [save(tmp_path / f"{name}.jsonl", [record(f"{name}.jpg", person("dress"), id="1")]) for name in "ab"]
     assert "1 post had the id of one with other photos" in fkg("ingest", *files).out
     assert "2 unchanged" in fkg("ingest", *reversed(files)).out
-    assert count_posts(graph) == 2
+    assert len(post_ids(graph)) == 2
 
 
 def test_reading_nothing_is_a_failure(graph, tmp_path):
@@ -85,27 +82,62 @@ def test_reading_nothing_is_a_failure(graph, tmp_path):
     assert "empty.jpg: the file is empty\nError: Found no readable photo or record." in ending.err
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_run_is_finished_by_the_next(graph, tmp_path, ending):
-    path = save(tmp_path / "records.jsonl", blazers(8000))
-    with subprocess.Popen([*INGEST, path], stderr=subprocess.PIPE, text=True) as process:
-        while not count_posts(graph) and process.poll() is None:
-            time.sleep(0.01)
-        process.send_signal(ending)
-        assert process.stderr.read() == ("Interrupted.\n" if ending == signal.SIGINT else "")
-    assert read_version(graph).aggregated is None
-    assert fkg("ingest", path).code == 0
-    assert (count_posts(graph), graph.query(WORN)) == (8000, [{"count": 8000}])
+def test_a_long_run_gives_answers_while_it_goes(graph, tmp_path, monkeypatch):
+    monkeypatch.setattr(aggregation, "LEAST_SECONDS_APART", 0)
+    monkeypatch.setattr(aggregation, "PAUSE_OVER_EFFORT", 0)
+    sizes = []
+    monkeypatch.setattr(aggregation, "aggregate", lambda *arguments: sizes.append(aggregate(*arguments).size))
+    assert fkg("ingest", save(tmp_path / "records.jsonl", blazers(3))).code == 0
+    assert sizes == [1, 2, 3]
 
 
-def test_photos_are_extracted_once(graph, photos):
+def test_a_sample_is_finished_by_a_full_run(graph, tmp_path):
+    path = save(tmp_path / "records.jsonl", blazers(12))
+    assert fkg("ingest", path, "--sample", 5).out.startswith("Read 5 posts: 5 new")
+    assert fkg("ingest", path).out.startswith("Read 12 posts: 7 new, 0 updated, 5 unchanged")
+
+
+def test_a_record_file_cannot_name_a_picture_or_pass_for_a_photo(graph, home, tmp_path):
+    records = [extracted("../stolen", saved(scene(0)), id=name, caption="#ad") for name in "ab"]
+    assert fkg("ingest", save(tmp_path / "records.jsonl", records)).code == 0
+    assert (post_ids(graph), pictures(graph, home), list(home.glob("stolen*"))) == (["a", "b"], [], [])
+
+
+def test_records_beside_their_photo_files_can_be_reposts(graph, tmp_path):
+    for name, scale in [("small", 0.5), ("large", 1)]:
+        (tmp_path / f"{name}.jpg").write_bytes(saved(scene(0), scale))
+    path = save(tmp_path / "records.jsonl", [record(f"{name}.jpg", ADULT, id=name) for name in ("small", "large")])
+    assert "Counted 1 photo. Left out: 1 repost." in fkg("ingest", path).out
+    assert "2 unchanged" in fkg("ingest", path).out
+    assert post_ids(graph) == ["large"]
+
+
+def test_photos_are_counted_once_and_extracted_once(graph, home, photos):
     (photos / "broken.jpg").write_text("not a photo")
-    (photos / "copy.jpg").write_bytes((photos / "red.jpg").read_bytes())
-    assert "2 new, 0 updated, 0 unchanged. Extracted 2 photos.\nLeft out 1 duplicate" in fkg("ingest", photos).out
+    (photos / "twin.jpg").write_bytes((photos / "one.jpg").read_bytes())
+    (photos / "small.webp").write_bytes(saved(Image.open(photos / "one.jpg"), 0.6, "WEBP"))
+    (photos / "wall.jpg").write_bytes(saved(Image.new("RGB", (320, 240), "grey")))
+    poster = ImageOps.expand(Image.open(photos / "other.jpg").resize((400, 600)), 200, "yellow")
+    ImageDraw.Draw(poster).text((60, 40), "SUMMER SALE\n\n\n\n\n\n\n\n50% OFF", "red", font_size=100)
+    poster.save(photos / "poster.jpg")
+
+    out = fkg("ingest", photos).out
+    assert "Extracted 5 photos.\nCounted 2 photos. Left out: 2 reposts, 1 advert, 1 with nobody readable." in out
+    listed = Path(re.search("Photo by photo: (.*)", out)[1]).read_text(encoding="utf-8-sig").splitlines()
+    assert {Path(row["photo"]).stem: row["status"] for row in csv.DictReader(listed)} == {
+        "one": "counted",
+        "other": "counted",
+        "twin": "repost",
+        "small": "repost",
+        "poster": "advert",
+        "wall": "nobody",
+        "broken": "skipped",
+    }
+    assert [Image.open(home / "pictures" / name).format for name in pictures(graph, home)] == ["JPEG"] * 2
     version = read_version(graph)
 
     again = subprocess.run([sys.executable, "-X", "importtime", *INGEST[1:], photos], capture_output=True, text=True)
-    assert "2 unchanged. Extracted 0 photos." in again.stdout
+    assert "5 unchanged. Extracted 0 photos." in again.stdout
     assert "broken.jpg: not a photo" in again.stderr
     assert "torch" not in {line.rpartition("|")[2].strip() for line in again.stderr.splitlines()}
     assert read_version(graph) == version
@@ -117,11 +149,11 @@ def test_only_what_the_extraction_depends_on_repeats_it(graph, photos, monkeypat
         return fkg("ingest", photos.parent).out
 
     fkg("ingest", photos)
-    assert "Extracted 0" in ingest("photo,id,author\nphotos/red.jpg,1,ann\nphotos/blue.jpg,1,")
+    assert "Extracted 0" in ingest("photo,id,author\nphotos/one.jpg,1,ann\nphotos/other.jpg,1,")
     assert [row["id"] for row in graph.query(POSTS)] == ["1"]
 
     assert "1 updated, 0 unchanged. Extracted 2" in ingest(
-        "photo,id,caption\nphotos/red.jpg,1,#prom\nphotos/blue.jpg,1,"
+        "photo,id,caption\nphotos/one.jpg,1,#prom\nphotos/other.jpg,1,"
     )
     assert "2 unchanged. Extracted 0" in fkg("ingest", photos).out
     assert graph.query(POSTS) == [{"id": "1", "at": ["prom hashtag"]}]
@@ -131,10 +163,12 @@ def test_only_what_the_extraction_depends_on_repeats_it(graph, photos, monkeypat
     assert graph.query(POSTS) == [{"id": "1", "at": ["prom hashtag"]}]
 
 
-def test_tagged_records_and_their_photos_are_the_same_posts(graph, photos):
+def test_tagged_records_and_their_photos_are_the_same_posts(graph, home, photos):
     tagged = fkg("tag", photos, "--json").out
-    assert [json.loads(line)["photo"] for line in tagged.splitlines()] == [f"{photos}/blue.jpg", f"{photos}/red.jpg"]
+    assert [json.loads(line)["photo"] for line in tagged.splitlines()] == [f"{photos}/one.jpg", f"{photos}/other.jpg"]
     (photos.parent / "records.jsonl").write_text(tagged)
     assert "2 new" in fkg("ingest", photos.parent / "records.jsonl").out
-    assert "2 unchanged. Extracted 0" in fkg("ingest", photos).out
-    assert count_posts(graph) == 2
+    assert pictures(graph, home) == []
+    assert "2 updated, 0 unchanged. Extracted 2" in fkg("ingest", photos).out
+    assert len(pictures(graph, home)) == 2
+    assert len(post_ids(graph)) == 2

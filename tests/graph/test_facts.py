@@ -16,11 +16,6 @@ A, B, C = "a" * 64, "b" * 64, "c" * 64
 
 
 @pytest.fixture
-def write(graph, taxonomy):
-    return lambda *records: write_records(graph, records, taxonomy)
-
-
-@pytest.fixture
 def wardrobes(graph):
     """Each post's garments, by its id. Nothing may be left hanging."""
 

@@ -1,0 +1,8 @@
+import pytest
+
+from fkg.graph.facts import write_records
+
+
+@pytest.fixture
+def write(graph, taxonomy):
+    return lambda *records: write_records(graph, records, taxonomy)
