@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import Enum, StrEnum, auto
 from hashlib import sha256
+from pathlib import PurePath
 from typing import Self
 
 import msgspec
@@ -69,6 +70,14 @@ class Entry(msgspec.Struct, omit_defaults=True):
         """Whether this entry knows better than `post`, which came with one of its photos."""
         return post.id is None and (self.post.id is not None or post == UNDESCRIBED)
 
+    def is_from(self, post: Post, shots: Sequence[Shot]) -> bool:
+        """Whether these photos are this post again. A lone photo's file under another name and date is a repost."""
+        if not any(is_same_photo(record, shot) for record in self.records for shot in shots):
+            return False
+        if post.id or self.post.id or not (post.moment and self.post.moment and self.records[0].fingerprint):
+            return True
+        return post.moment == self.post.moment or _is_same_path(self.records[0].photo, shots[0].name)
+
     def given_occasion(self, shot: Shot) -> Occasion | None:
         occasions = (record.occasion for record in self.records if is_same_photo(record, shot))
         return next((occasion for occasion in occasions if occasion and occasion.source == "given"), None)
@@ -101,8 +110,7 @@ class Register:
         """The id of the stored post that these photos are from."""
         named_alike = [held for held in self.holders(shots) if post.id in (None, self.entries[held].post.id)]
         for post_id in (*possible_ids(post, shots), *named_alike):
-            records = self.entries[post_id].records if post_id in self.entries else ()
-            if any(is_same_photo(record, shot) for record in records for shot in shots):
+            if post_id in self.entries and self.entries[post_id].is_from(post, shots):
                 return post_id
         return None
 
@@ -150,13 +158,21 @@ def description(shots: Sequence[Shot]) -> Post:
 
 
 def possible_ids(post: Post, shots: Sequence[Shot]) -> list[str]:
-    """A post's own id, then those that it gets if a post with other photos has taken that one."""
-    own = post.id or f"photo:{shots[0].sha256 or _content_hash(post, shots[0])}"[:ID_LENGTH]
-    return [own, *(f"{own}~{(shot.sha256 or sha256(shot.name.encode()).hexdigest())[:12]}" for shot in shots)]
+    """A post's own id, then those that it gets if another post has taken that one."""
+    if post.id is None:
+        own = f"photo:{shots[0].sha256 or _content_hash(post, shots[0])}"[:ID_LENGTH]
+        return [own, f"{own}~{post.moment and post.moment.timestamp()}"]
+    return [post.id, *(f"{post.id}~{(shot.sha256 or sha256(shot.name.encode()).hexdigest())[:12]}" for shot in shots)]
 
 
 def is_same_photo(one: Shot, other: Shot) -> bool:
     return one.sha256 == other.sha256 if one.sha256 and other.sha256 else one.name == other.name
+
+
+def _is_same_path(one: str, other: str) -> bool:
+    """As far as both are given, since a run may start from another folder."""
+    ends = zip(reversed(PurePath(one).parts), reversed(PurePath(other).parts), strict=False)
+    return all(ours == theirs or ".." in (ours, theirs) for ours, theirs in ends)
 
 
 def _content_hash(post: Post, record: Shot) -> str:

@@ -76,7 +76,7 @@ def entry_hashes(post_id: str, entry: Entry) -> list[str]:
 
 def _post_hashes(post: Post, shots: Sequence[Shot]) -> list[str]:
     if post.id is None:
-        return [_hash("made-up id", possible_ids(post, shots)[0])]
+        return [_hash("made-up id", post_id) for post_id in possible_ids(post, shots)]
     marks = [post.moment, post.url, *(shot.name for shot in shots), *(shot.sha256 for shot in shots)]
     return [_hash("post", post.id, mark) for mark in marks if mark]
 

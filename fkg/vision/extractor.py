@@ -1,10 +1,13 @@
 """The extractor: photos in, records out."""
 
+import os
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 import torch
@@ -32,7 +35,9 @@ from fkg.vision.sight import Sight
 from fkg.vision.siglip import SCENE_SIZE, ImageEncoder
 from fkg.vision.weights import model_folder
 
-CPU_BATCH, GPU_BATCH = 4, 64
+# While one batch decodes or runs Python, the others keep the processor or the GPU busy.
+BATCHES_AT_ONCE = 3
+CPU_BATCH, GPU_BATCH = max(4, os.cpu_count() or 1), 64
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,8 @@ class Extractor:
         self.occasions = OccasionReader(taxonomy)
         self.occasion_model = load_occasion_model(folder, taxonomy)
         self.spot_adverts = AdvertSpotter()
+        # The text tower loads on first use, and must load once.
+        self._reading_captions = Lock()
         self.catalogue = catalogue
         self.for_graph = for_graph
         self.batch_size = CPU_BATCH if device.type == "cpu" else GPU_BATCH
@@ -92,15 +99,24 @@ class Extractor:
 
     def observe(self, photos: Iterable[Photo], every_scene: bool = True) -> Iterator[Observation | Skipped]:
         """Without `every_scene`, a scene that nothing is read from is left as zeros."""
-        waiting = iter(photos)
-        with ThreadPoolExecutor() as decoders, ThreadPoolExecutor() as croppers:
-            batches = iter(lambda: [decoders.submit(_open, photo) for photo in islice(waiting, self.batch_size)], [])
-            # Pairing a batch with the next starts the next one decoding while the models read this one.
-            for batch, _ in pairwise(chain(batches, [[]])):
-                results = [future.result() for future in batch]
-                opened = [one for one in results if isinstance(one, Opened)]
-                observations = iter(self._read(opened, croppers, every_scene) if opened else [])
-                yield from (next(observations) if isinstance(one, Opened) else one for one in results)
+        waiting, ahead = iter(photos), deque[Future[list[Observation | Skipped]]]()
+        # Each batch takes a thread, so PyTorch's own threads would only compete with them.
+        with (
+            ThreadPoolExecutor() as helpers,
+            ThreadPoolExecutor(BATCHES_AT_ONCE, initializer=torch.set_num_threads, initargs=(1,)) as readers,
+        ):
+            while batch := list(islice(waiting, self.batch_size)):
+                ahead.append(readers.submit(self._open_and_read, batch, helpers, every_scene))
+                if len(ahead) == BATCHES_AT_ONCE:
+                    yield from ahead.popleft().result()
+            while ahead:
+                yield from ahead.popleft().result()
+
+    def _open_and_read(self, batch: list[Photo], pool: Executor, every_scene: bool) -> list[Observation | Skipped]:
+        results = list(pool.map(_open, batch))
+        opened = [one for one in results if isinstance(one, Opened)]
+        observations = iter(self._read(opened, pool, every_scene) if opened else [])
+        return [next(observations) if isinstance(one, Opened) else one for one in results]
 
     @torch.no_grad()
     def _read(self, batch: Sequence[Opened], pool: Executor, every_scene: bool) -> list[Observation]:
@@ -133,7 +149,8 @@ class Extractor:
         if not captions:
             return []
         learned = self.occasion_model(scenes, captions, clothes) if self.occasion_model else None
-        return self.occasions.read(scenes, captions, learned)
+        with self._reading_captions:
+            return self.occasions.read(scenes, captions, learned)
 
 
 def _mean_clothes(looks: list[Look]) -> Tensor:

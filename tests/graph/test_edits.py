@@ -47,6 +47,16 @@ def test_of_undated_copies_the_largest_counts_until_a_date_says_otherwise(graph,
     assert (post_ids(graph), column(graph, LEFT_OUT)) == (["large"], [["small", "repost"]])
 
 
+@pytest.mark.parametrize("order", list(permutations([1, 2, 3]))[::2])
+def test_of_one_file_with_no_id_under_several_names_and_dates_the_earliest_counts(graph, write, order):
+    months = "MATCH (post:Post) RETURN post.taken_at.month"
+    for month in order * 2:
+        write(copy(f"folder/{month}", 0, 1, month, id=None))
+    assert column(graph, months) == [1]
+    assert write(copy("photos/folder/1", 0, 1, month=4, id=None)) == {Outcome.UPDATED: 1}
+    assert column(graph, months) == [2]
+
+
 def test_a_carousel_loses_only_its_reposted_photo(graph, write):
     write(copy("a", 0, 0.5, 2, id="carousel"), copy("b", 1, 1, 2, id="carousel", people=[person("suit")]))
     write(copy("original", 0, 1, 1))
