@@ -2,8 +2,8 @@
 
 python -m benchmarks.recommender RECORDS.jsonl...
 
-A hash of each photo's name puts it in the tuning half or the reporting half. The weights were chosen with `--tune`,
-which sees only the first. Otherwise the questions come from the second, a fifth at a time, and the rest is counted.
+A hash of each photo's name puts it in the tuning half or the reporting half. The weights were chosen on the first,
+which is all that `--tune` sees. Otherwise each fifth of the second is asked about, and the rest is counted.
 """
 
 import random

@@ -15,6 +15,8 @@ from fkg.knowledge.snapshot import Snapshot
 
 # How long a question waits for a new snapshot before the old one answers it.
 PATIENCE_SECONDS = 5
+# Questions that come within this time share one look at Neo4j.
+FRESH_SECONDS = 0.05
 WATCH_SECONDS = 2
 
 log = logging.getLogger(__name__)
@@ -27,21 +29,26 @@ class LiveSnapshot:
         self.fault: str | None = None
         self.snapshot = self._load()
         self._refresh: asyncio.Task[None] | None = None
-        self._deadline = 0.0
+        self._deadline = self._fresh_until = 0.0
 
     async def current(self) -> Snapshot:
         """The snapshot of the latest aggregation. While Neo4j is away, the last one that was loaded."""
-        if not self._refresh or self._refresh.done():
-            self._refresh = asyncio.create_task(asyncio.to_thread(self._catch_up))
-            self._deadline = time.monotonic() + (0.1 if self.fault else PATIENCE_SECONDS)
-        await asyncio.wait([self._refresh], timeout=max(self._deadline - time.monotonic(), 0))
+        if time.monotonic() > self._fresh_until or (self._refresh and not self._refresh.done()):
+            self._fresh_until = time.monotonic() + FRESH_SECONDS
+            await self._refreshed()
         return self.snapshot
 
     async def watch(self) -> None:
         """Loads a new snapshot before anyone has to wait for it."""
         while True:
             await asyncio.sleep(WATCH_SECONDS)
-            await self.current()
+            await self._refreshed()
+
+    async def _refreshed(self) -> None:
+        if not self._refresh or self._refresh.done():
+            self._refresh = asyncio.create_task(asyncio.to_thread(self._catch_up))
+            self._deadline = time.monotonic() + (FRESH_SECONDS if self.fault else PATIENCE_SECONDS)
+        await asyncio.wait([self._refresh], timeout=max(self._deadline - time.monotonic(), 0))
 
     def _catch_up(self) -> None:
         try:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 
 import msgspec
@@ -39,8 +40,10 @@ def save(snapshot: Snapshot) -> None:
     _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(_folder() / "lock"):
         for name in Tables._fields:
-            draft = _folder() / f"{name}.draft"
-            getattr(snapshot, name).write_parquet(draft, compression="lz4", metadata={"stamp": stamp})
+            # Python writes the file, since Polars does not report a full disk as an OSError.
+            content, draft = BytesIO(), _folder() / f"{name}.draft"
+            getattr(snapshot, name).write_parquet(content, compression="lz4", metadata={"stamp": stamp})
+            draft.write_bytes(content.getbuffer())
             draft.replace(_folder() / f"{name}.parquet")
 
 

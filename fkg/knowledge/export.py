@@ -32,10 +32,13 @@ def export_knowledge(graph: Graph, taxonomy: Taxonomy, folder: Path, replace: bo
         raise FkgError(f"{taken} exists. Choose another folder, or replace it with --force.")
     edges = pl.DataFrame(read_edges(graph), EDGE).sort("type", "label", "start", "end", "gender", "half")
     folder.mkdir(parents=True, exist_ok=True)
-    for name, table in {"triplets": triplets(current_snapshot(graph, taxonomy)), "edges": edges}.items():
-        table.write_parquet(folder / f"{name}.parquet")
-        words = pl.col(pl.String, pl.Categorical).cast(pl.String)
-        table.lazy().with_columns(words.str.replace(FORMULA, "'$1")).sink_csv(folder / f"{name}.csv")
+    try:
+        for name, table in {"triplets": triplets(current_snapshot(graph, taxonomy)), "edges": edges}.items():
+            table.write_parquet(folder / f"{name}.parquet")
+            words = pl.col(pl.String, pl.Categorical).cast(pl.String)
+            table.lazy().with_columns(words.str.replace(FORMULA, "'$1")).sink_csv(folder / f"{name}.csv")
+    except pl.exceptions.ComputeError as error:  # How Polars reports a full disk.
+        raise FkgError(f"Cannot write to {folder}: {error}") from error
     nx.write_graphml(network(edges, taxonomy), folder / "graph.graphml")
     return paths
 
