@@ -8,7 +8,6 @@ import csv
 import statistics
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import product
 from multiprocessing import get_context
@@ -21,6 +20,7 @@ from torch import Tensor
 from torch.nn.functional import one_hot
 
 from fkg.cli.terminal import progress_bar
+from fkg.domain.progress import silently
 from fkg.domain.taxonomy import Taxonomy, load_taxonomy
 from fkg.learning.calibration import best_labels, read_lessons
 from fkg.learning.context_training import prepare_new_model, train_context
@@ -140,7 +140,7 @@ def run(variant: Variant, seed: int, steps: int, folder: Path) -> tuple[float, f
         rate=2e-3,
         transitions=variant.transitions,
         seed=seed,
-        progress=lambda *_: nullcontext(lambda _: None),
+        progress=silently,
     )
     tallies = count_right(model, test, sheet)
     return tallies[CATEGORY].accuracy, statistics.mean(tallies[name].accuracy for name in taxonomy.dimensions)

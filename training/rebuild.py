@@ -14,7 +14,7 @@ from fkg.learning.parser_training import train_parser
 from fkg.learning.sheet import AnswerSheet
 from fkg.learning.subjects import cut_subjects, with_masks
 from fkg.learning.validation import count_right, save_validation
-from fkg.vision.checkpoints import save_context, save_parser
+from fkg.vision.checkpoints import load_parser, save_context, save_parser
 from fkg.vision.context import ContextModel, Design
 from fkg.vision.devices import best_device
 from fkg.vision.parser import Parser
@@ -25,20 +25,21 @@ from fkg.vision.weights import SHIPPED
 from training.datasets import read_examples
 
 
-def rebuild(data: Path, out: Path = SHIPPED, parser_steps: int = 2100, views: int = 24, steps: int = 700) -> None:
+def rebuild(data: Path, out: Path = SHIPPED, parser_steps: int = 2000, views: int = 24, steps: int = 700) -> None:
+    """With `--parser-steps 0`, the shipped parser is kept and only the context model is trained."""
     torch.manual_seed(0)
     taxonomy, device, design = read_taxonomy(SHIPPED_FILE), best_device(), Design()
     sheet, detector = AnswerSheet(taxonomy), PersonDetector(device)
     train = cut_subjects(read_examples(data, taxonomy, "train"), detector, progress_bar)
     validation = cut_subjects(read_examples(data, taxonomy, "validation"), detector, progress_bar)
 
-    # The parser learns from the publishers' masks, draws the missing ones, and learns again from all.
-    sight = Sight(ImageEncoder(device), Parser(), design.backbone)
-    masked = [subject for subject in train if subject.png]
-    train_parser(sight.parser, masked, sight.encoder, sheet, parser_steps // 3, progress_bar)
-    train_parser(
-        sight.parser, with_masks(train, sight, taxonomy, progress_bar), sight.encoder, sheet, parser_steps, progress_bar
-    )
+    sight = Sight(ImageEncoder(device), Parser() if parser_steps else load_parser(SHIPPED), design.backbone)
+    if parser_steps:
+        # The parser learns from the publishers' masks, draws the missing ones, and learns again from all.
+        masked = [subject for subject in train if subject.png]
+        train_parser(sight.parser, masked, sight.encoder, sheet, round(0.35 * parser_steps), progress_bar)
+        masked = with_masks(train, sight, taxonomy, progress_bar)
+        train_parser(sight.parser, masked, sight.encoder, sheet, parser_steps, progress_bar)
     save_parser(sight.parser, out)
 
     lessons = study(with_masks(train, sight, taxonomy, progress_bar), sight, sheet, views, progress_bar).to(device)

@@ -1,7 +1,6 @@
 """The slow work on annotated photos, done in chunks that an interrupted run need not do again."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -9,7 +8,7 @@ from typing import TypeVar
 import msgspec
 import torch
 
-from fkg.domain.progress import Progress
+from fkg.domain.progress import Progress, silently
 from fkg.domain.taxonomy import Taxonomy
 from fkg.learning.annotations import Annotation, example_of
 from fkg.learning.examples import Example
@@ -82,11 +81,6 @@ def find_subjects(
 
 def with_clean_labels_only(subject: Subject) -> Subject:
     return replace(subject, parts={part: replace(labels, weak={}) for part, labels in subject.parts.items()})
-
-
-@contextmanager
-def silently(title: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    yield lambda steps: None
 
 
 @torch.no_grad()

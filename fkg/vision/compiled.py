@@ -23,6 +23,7 @@ SETTINGS = {"PERFORMANCE_HINT": "THROUGHPUT", "ENABLE_CPU_PINNING": False}
 SOURCES = ("compiled.py", "crops.py", "hub.py", "int8.py", "pretrained.py", "siglip.py")
 
 Shapes = tuple[tuple[int, ...], ...]
+_LOADING = Lock()
 
 
 def ranges_file(network: str) -> Path:
@@ -33,19 +34,12 @@ class Compiled:
     """Called like the network, on batches whose items are shaped like one of the `examples`."""
 
     def __init__(self, name: str, build: Callable[[], nn.Module], examples: Sequence[Sequence[Tensor]]) -> None:
-        self._core, self._loading = openvino.Core(), Lock()
+        self._name, self._build, self._core = name, build, openvino.Core()
+        self._examples = {_shapes(example): tuple(example) for example in examples}
+        self._ranges = ranges_file(name) if ranges_file(name).exists() and _is_x86() else None
+        self._folder = cache_folder() / "compiled" / f"{name}-{self._version()}"
         self._models: dict[Shapes, openvino.CompiledModel] = {}
-        ranges = ranges_file(name) if ranges_file(name).exists() and _is_x86() else None
-        self._folder = cache_folder() / "compiled" / f"{name}-{self._version(ranges)}"
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._folder / "lock"):
-            if missing := [example for example in examples if not self._file(_shapes(example)).exists()]:
-                print(f"Compiling the {name} network for this processor, once.", file=sys.stderr)
-                network = build().eval().requires_grad_(False)
-                if ranges:
-                    round_layers(network, load_file(ranges))
-                for example in missing:
-                    self._compile(network, tuple(example))
+        self._compile_missing()
 
     def __call__(self, *batches: Tensor) -> list[Tensor]:
         model = self._model(_shapes(batches))
@@ -57,29 +51,44 @@ class Compiled:
         outputs = zip(*(request.output_tensors for request in requests), strict=True)
         return [torch.cat([torch.from_numpy(item.data) for item in output]) for output in outputs]
 
-    def _compile(self, network: nn.Module, example: tuple[Tensor, ...]) -> None:
-        model = openvino.convert_model(torch.export.export(network, example), input=[one.shape for one in example])
-        file = self._file(_shapes(example))
-        file.with_suffix(".part").write_bytes(
-            self._core.compile_model(model, "CPU", SETTINGS).export_model().getbuffer()
-        )
-        file.with_suffix(".part").replace(file)
-
     def _model(self, shapes: Shapes) -> openvino.CompiledModel:
-        with self._loading:
+        with _LOADING:
             if shapes not in self._models:
-                self._models[shapes] = self._core.import_model(
-                    BytesIO(self._file(shapes).read_bytes()), "CPU", SETTINGS
-                )
+                try:
+                    self._models[shapes] = self._load(shapes)
+                except (OSError, RuntimeError):
+                    self._file(shapes).unlink(missing_ok=True)
+                    self._compile_missing()
+                    self._models[shapes] = self._load(shapes)
             return self._models[shapes]
+
+    def _load(self, shapes: Shapes) -> openvino.CompiledModel:
+        return self._core.import_model(BytesIO(self._file(shapes).read_bytes()), "CPU", SETTINGS)
+
+    def _compile_missing(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._folder / "lock"):
+            if missing := [shapes for shapes in self._examples if not self._file(shapes).exists()]:
+                print(f"Compiling the {self._name} network for this processor, once.", file=sys.stderr)
+                network = self._build()
+                if self._ranges:
+                    round_layers(network, load_file(self._ranges))
+                for shapes in missing:
+                    self._compile(network, self._examples[shapes], self._file(shapes))
+
+    def _compile(self, network: nn.Module, example: tuple[Tensor, ...], file: Path) -> None:
+        model = openvino.convert_model(torch.export.export(network, example), input=[one.shape for one in example])
+        blob = self._core.compile_model(model, "CPU", SETTINGS).export_model()
+        file.with_suffix(".part").write_bytes(blob.getbuffer())
+        file.with_suffix(".part").replace(file)
 
     def _file(self, shapes: Shapes) -> Path:
         return self._folder / ("-".join("x".join(map(str, shape)) for shape in shapes) + ".blob")
 
-    def _version(self, ranges: Path | None) -> str:
+    def _version(self) -> str:
         """A hash of all that a compiled network depends on."""
         processor = [self._core.get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
-        files = [*(Path(__file__).with_name(name) for name in SOURCES), *([ranges] if ranges else [])]
+        files = [*(Path(__file__).with_name(name) for name in SOURCES), *([self._ranges] if self._ranges else [])]
         return sha256(
             repr([openvino.__version__, processor]).encode() + b"".join(map(Path.read_bytes, files))
         ).hexdigest()[:12]

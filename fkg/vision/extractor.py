@@ -4,8 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -15,47 +14,24 @@ from torch import Tensor
 
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Skipped
-from fkg.domain.records import Box, Occasion, Record
+from fkg.domain.records import Record
 from fkg.domain.taxonomy import Taxonomy
-from fkg.vision import siglip
 from fkg.vision.adverts import AdvertSpotter
 from fkg.vision.checkpoints import load_context, load_parser
-from fkg.vision.context import WIDTH as CLOTHES_WIDTH
-from fkg.vision.crops import PERSON_SIZE, frame_of, scaled, to_pixels, window_around
-from fkg.vision.decoding import Picture, decode
+from fkg.vision.crops import frame_of
 from fkg.vision.devices import best_device
-from fkg.vision.evidence import evidence_picture
-from fkg.vision.fingerprints import fingerprint
-from fkg.vision.looks import Crop, Look, LookReader
+from fkg.vision.drafts import Draft, open_draft
+from fkg.vision.looks import LookReader
 from fkg.vision.occasion_model import load_occasion_model
 from fkg.vision.occasions import OccasionReader
-from fkg.vision.outfits import at_occasion
-from fkg.vision.people import Found, PersonDetector, detector_pixels
+from fkg.vision.people import PersonDetector
 from fkg.vision.sight import Sight
-from fkg.vision.siglip import SCENE_SIZE, ImageEncoder
+from fkg.vision.siglip import ImageEncoder
 from fkg.vision.weights import model_folder
 
 # While one batch decodes or runs Python, the others keep the processor or the GPU busy.
 BATCHES_AT_ONCE = 3
-CPU_BATCH, GPU_BATCH = max(4, os.cpu_count() or 1), 64
-
-
-@dataclass(frozen=True)
-class Opened:
-    photo: Photo
-    picture: Picture
-    file_size: int
-    for_detector: Tensor
-    for_scene: Tensor
-
-    def crop(self, box: Box) -> Crop:
-        """From a box in pixels of the decoded image, which may be smaller than the photo."""
-        window = window_around(box, frame_of(self.picture.image))
-        return Crop(self.in_photo(box), self.in_photo(window), to_pixels(self.picture.image, PERSON_SIZE, window))
-
-    def in_photo(self, box: Box) -> Box:
-        image = self.picture.image
-        return scaled(box, self.picture.width / image.width, self.picture.height / image.height)
+CPU_BATCH, GPU_BATCH = min(max(4, os.cpu_count() or 1), 32), 64
 
 
 class Observation(NamedTuple):
@@ -87,18 +63,17 @@ class Extractor:
         self.occasions = OccasionReader(taxonomy)
         self.occasion_model = load_occasion_model(folder, taxonomy)
         self.spot_adverts = AdvertSpotter()
-        # The text tower loads on first use, and must load once.
-        self._reading_captions = Lock()
         self.catalogue = catalogue
         self.for_graph = for_graph
         self.batch_size = CPU_BATCH if device.type == "cpu" else GPU_BATCH
+        # The text tower loads on first use, and must load once.
+        self._reading_captions = Lock()
 
     def extract(self, photos: Iterable[Photo]) -> Iterator[Record | Skipped]:
         """One result for each photo, in order."""
-        return (one if isinstance(one, Skipped) else one.record for one in self.observe(photos, every_scene=False))
+        return (one if isinstance(one, Skipped) else one.record for one in self.observe(photos))
 
-    def observe(self, photos: Iterable[Photo], every_scene: bool = True) -> Iterator[Observation | Skipped]:
-        """Without `every_scene`, a scene that nothing is read from is left as zeros."""
+    def observe(self, photos: Iterable[Photo]) -> Iterator[Observation | Skipped]:
         waiting, ahead = iter(photos), deque[Future[list[Observation | Skipped]]]()
         # Each batch takes a thread, so PyTorch's own threads would only compete with them.
         with (
@@ -106,90 +81,59 @@ class Extractor:
             ThreadPoolExecutor(BATCHES_AT_ONCE, initializer=torch.set_num_threads, initargs=(1,)) as readers,
         ):
             while batch := list(islice(waiting, self.batch_size)):
-                ahead.append(readers.submit(self._open_and_read, batch, helpers, every_scene))
+                ahead.append(readers.submit(self._observe_batch, batch, helpers))
                 if len(ahead) == BATCHES_AT_ONCE:
                     yield from ahead.popleft().result()
             while ahead:
                 yield from ahead.popleft().result()
 
-    def _open_and_read(self, batch: list[Photo], pool: Executor, every_scene: bool) -> list[Observation | Skipped]:
-        results = list(pool.map(_open, batch))
-        opened = [one for one in results if isinstance(one, Opened)]
-        observations = iter(self._read(opened, pool, every_scene) if opened else [])
-        return [next(observations) if isinstance(one, Opened) else one for one in results]
+    def _observe_batch(self, batch: list[Photo], pool: Executor) -> list[Observation | Skipped]:
+        drafts = list(pool.map(open_draft, batch))
+        self._fill([draft for draft in drafts if isinstance(draft, Draft)], pool)
+        return [
+            Observation(one.record(self.for_graph), one.scene, one.clothes) if isinstance(one, Draft) else one
+            for one in drafts
+        ]
 
     @torch.no_grad()
-    def _read(self, batch: Sequence[Opened], pool: Executor, every_scene: bool) -> list[Observation]:
-        found = self.detector.find_all([one.picture.image for one in batch], [one.for_detector for one in batch])
-        looks = self._looks(batch, [people.readable for people in found], pool)
-        clothes = torch.stack([_mean_clothes(people) for people in looks])
-        unknown = [index for index, one in enumerate(batch) if not one.photo.occasion and not self.catalogue]
-        scenes = torch.zeros(len(batch), siglip.WIDTH)
-        peopled = [index for index, people in enumerate(looks) if people and not self.catalogue]
-        if wanted := list(range(len(batch))) if every_scene else sorted({*unknown, *peopled}):
-            scenes[wanted] = self.encoder.embed(torch.stack([batch[index].for_scene for index in wanted])).cpu()
-        captions = [batch[index].photo.post.caption for index in unknown]
-        read = dict(zip(unknown, self._occasions(scenes[unknown], captions, clothes[unknown]), strict=True))
-        records = [_record(one, looks[index], read.get(index, one.photo.occasion)) for index, one in enumerate(batch)]
-        for index, is_advert in zip(peopled, self.spot_adverts(scenes[peopled]), strict=True):
-            records[index].advert = is_advert
-        if self.for_graph:
-            list(pool.map(_add_evidence, records, batch, looks, found))
-        return list(map(Observation, records, scenes, clothes))
+    def _fill(self, drafts: Sequence[Draft], pool: Executor) -> None:
+        """A GPU that runs out of memory is given the same photos again, fewer at a time."""
+        while drafts:
+            size = self.batch_size
+            try:
+                self._read_people(drafts[:size], pool)
+                if not self.catalogue:
+                    self._read_scenes(drafts[:size])
+                drafts = drafts[size:]
+            except torch.OutOfMemoryError as error:
+                if size == 1:
+                    raise FkgError("The GPU has too little free memory for one photo. Set FKG_DEVICE=cpu.") from error
+                self.batch_size = size // 2
 
-    def _looks(self, batch: Sequence[Opened], found: list[list[Box]], pool: Executor) -> list[list[Look]]:
-        if self.catalogue:
-            found = [boxes or [frame_of(one.picture.image)] for one, boxes in zip(batch, found, strict=True)]
-        cropping = [pool.submit(one.crop, box) for one, boxes in zip(batch, found, strict=True) for box in boxes]
-        groups = [cropping[start : start + self.batch_size] for start in range(0, len(cropping), self.batch_size)]
-        in_order = chain.from_iterable(self.looks.read([crop.result() for crop in group]) for group in groups)
-        return [list(islice(in_order, len(boxes))) for boxes in found]
+    def _read_people(self, drafts: Sequence[Draft], pool: Executor) -> None:
+        found = self.detector.find_all([one.picture.image for one in drafts], [one.for_detector for one in drafts])
+        crops = []
+        for draft, people in zip(drafts, found, strict=True):
+            draft.everyone, draft.looks = people.everyone, []
+            boxes = people.readable or ([frame_of(draft.picture.image)] if self.catalogue else [])
+            crops += [(draft, pool.submit(draft.crop, box)) for box in boxes]
+        waiting = iter(crops)
+        while group := list(islice(waiting, self.batch_size)):
+            for (draft, _), look in zip(group, self.looks.read([crop.result() for _, crop in group]), strict=True):
+                if look.person.garments or "upper" in look.person.visible:
+                    draft.looks.append(look)
 
-    def _occasions(self, scenes: Tensor, captions: list[str | None], clothes: Tensor) -> list[Occasion | None]:
-        if not captions:
-            return []
+    def _read_scenes(self, drafts: Sequence[Draft]) -> None:
+        scenes = self.encoder.embed(torch.stack([draft.for_scene for draft in drafts])).cpu()
+        for draft, scene, advert in zip(drafts, scenes, self.spot_adverts(scenes), strict=True):
+            draft.scene, draft.advert = scene, advert and bool(draft.looks)
+        if unknown := [draft for draft in drafts if not draft.photo.occasion]:
+            self._read_occasions(unknown)
+
+    def _read_occasions(self, drafts: Sequence[Draft]) -> None:
+        scenes, clothes = torch.stack([one.scene for one in drafts]), torch.stack([one.clothes for one in drafts])
+        captions = [draft.photo.post.caption for draft in drafts]
         learned = self.occasion_model(scenes, captions, clothes) if self.occasion_model else None
         with self._reading_captions:
-            return self.occasions.read(scenes, captions, learned)
-
-
-def _mean_clothes(looks: list[Look]) -> Tensor:
-    return torch.stack([look.clothes for look in looks]).mean(dim=0) if looks else torch.zeros(CLOTHES_WIDTH)
-
-
-def _open(photo: Photo) -> Opened | Skipped:
-    try:
-        picture = decode(data := photo.read())
-    except FkgError as error:
-        return Skipped(photo.name, str(error))
-    except OSError as error:
-        return Skipped(photo.name, error.strerror or str(error))
-    return Opened(photo, picture, len(data), detector_pixels(picture.image), to_pixels(picture.image, SCENE_SIZE))
-
-
-def _readable(looks: list[Look]) -> list[Look]:
-    return [look for look in looks if look.person.garments or "upper" in look.person.visible]
-
-
-def _add_evidence(record: Record, opened: Opened, looks: list[Look], found: Found) -> None:
-    record.fingerprint = fingerprint(opened.picture, opened.file_size)
-    record.pictures = {}
-    everyone = [opened.in_photo(box) for box in found.everyone]
-    for number, (person, look) in enumerate(zip(record.people, _readable(looks), strict=True)):
-        if person.may_be_shown and (jpeg := evidence_picture(opened.picture, look, everyone)):
-            person.picture = f"{opened.photo.sha256[:2]}/{opened.photo.sha256[2:32]}-{number}.jpg"
-            record.pictures[person.picture] = jpeg
-
-
-def _record(opened: Opened, looks: list[Look], occasion: Occasion | None) -> Record:
-    photo, picture = opened.photo, opened.picture
-    people = [at_occasion(look.person, occasion) for look in _readable(looks)]
-    return Record(
-        photo=photo.name,
-        sha256=photo.sha256,
-        width=picture.width,
-        height=picture.height,
-        post=photo.post,
-        occasion=occasion,
-        people=people,
-    )
+            for draft, occasion in zip(drafts, self.occasions.read(scenes, captions, learned), strict=True):
+                draft.occasion = occasion

@@ -1,7 +1,7 @@
 import torch
 
+from fkg.domain.progress import silently
 from fkg.learning.context_training import train_context
-from fkg.learning.preparation import silently
 from fkg.learning.validation import count_right
 from fkg.vision.context import ContextModel, Design
 from tests.learning.planted import planted_lessons

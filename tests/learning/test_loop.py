@@ -2,8 +2,8 @@ import pytest
 import torch
 from torch import nn
 
+from fkg.domain.progress import silently
 from fkg.learning import loop
-from fkg.learning.preparation import silently
 
 
 def fit(resume_file=None, interrupt_at=None):

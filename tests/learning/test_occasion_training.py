@@ -3,10 +3,10 @@ import torch
 from torch.nn.functional import normalize
 
 from fkg.domain.photos import Photo
+from fkg.domain.progress import silently
 from fkg.domain.records import Post
 from fkg.learning.annotations import Annotation
 from fkg.learning.occasion_training import OccasionLesson, caption_of, occasion_confusions, train_occasions
-from fkg.learning.preparation import silently
 from fkg.learning.validation import tally
 from fkg.vision import context, siglip
 

@@ -1,8 +1,8 @@
 import pytest
 import torch
 
+from fkg.domain.progress import silently
 from fkg.learning.calibration import read_lessons
-from fkg.learning.preparation import silently
 from fkg.learning.tuning import recalibrate, tune, views_for
 from fkg.learning.validation import count_right
 from fkg.vision.checkpoints import load_context

@@ -3,8 +3,8 @@ import json
 import pytest
 from PIL import Image
 
+from fkg.domain.progress import silently
 from fkg.learning.formats import LabelReader
-from fkg.learning.preparation import silently
 
 
 class Folder:

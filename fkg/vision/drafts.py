@@ -1,0 +1,80 @@
+"""A draft: one photo on its way to a record, filled in by each stage of the extractor."""
+
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor
+
+from fkg.domain.errors import FkgError
+from fkg.domain.photos import Photo, Skipped
+from fkg.domain.records import Box, Occasion, Record
+from fkg.vision import context, siglip
+from fkg.vision.crops import PERSON_SIZE, frame_of, scaled, to_pixels, window_around
+from fkg.vision.decoding import Picture, decode
+from fkg.vision.evidence import evidence_picture
+from fkg.vision.fingerprints import fingerprint
+from fkg.vision.looks import Crop, Look
+from fkg.vision.outfits import at_occasion
+from fkg.vision.people import detector_pixels
+
+
+@dataclass
+class Draft:
+    photo: Photo
+    picture: Picture
+    file_size: int
+    for_detector: Tensor
+    for_scene: Tensor
+    occasion: Occasion | None
+    everyone: list[Box] = field(default_factory=list)
+    looks: list[Look] = field(default_factory=list)
+    scene: Tensor = field(default_factory=lambda: torch.zeros(siglip.WIDTH))
+    advert: bool = False
+
+    @property
+    def clothes(self) -> Tensor:
+        outfits = [look.clothes for look in self.looks] or [torch.zeros(context.WIDTH)]
+        return torch.stack(outfits).mean(dim=0)
+
+    def crop(self, box: Box) -> Crop:
+        window = window_around(box, frame_of(self.picture.image))
+        return Crop(self._in_photo(box), self._in_photo(window), to_pixels(self.picture.image, PERSON_SIZE, window))
+
+    def record(self, for_graph: bool) -> Record:
+        record = Record(
+            photo=self.photo.name,
+            sha256=self.photo.sha256,
+            width=self.picture.width,
+            height=self.picture.height,
+            post=self.photo.post,
+            occasion=self.occasion,
+            advert=self.advert,
+            people=[at_occasion(look.person, self.occasion) for look in self.looks],
+        )
+        if for_graph:
+            self._add_evidence(record)
+        return record
+
+    def _add_evidence(self, record: Record) -> None:
+        record.fingerprint, record.pictures = fingerprint(self.picture, self.file_size), {}
+        everyone = list(map(self._in_photo, self.everyone))
+        for number, (person, look) in enumerate(zip(record.people, self.looks, strict=True)):
+            if person.may_be_shown and (jpeg := evidence_picture(self.picture, look, everyone)):
+                person.picture = f"{self.photo.sha256[:2]}/{self.photo.sha256[2:32]}-{number}.jpg"
+                record.pictures[person.picture] = jpeg
+
+    def _in_photo(self, box: Box) -> Box:
+        """The detector's boxes are in pixels of the decoded image, which may be smaller than the photo."""
+        image = self.picture.image
+        return scaled(box, self.picture.width / image.width, self.picture.height / image.height)
+
+
+def open_draft(photo: Photo) -> Draft | Skipped:
+    try:
+        picture = decode(data := photo.read())
+    except FkgError as error:
+        return Skipped(photo.name, str(error))
+    except OSError as error:
+        return Skipped(photo.name, error.strerror or str(error))
+    for_scene = to_pixels(picture.image, siglip.SCENE_SIZE)
+    return Draft(photo, picture, len(data), detector_pixels(picture.image), for_scene, photo.occasion)

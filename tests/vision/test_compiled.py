@@ -1,0 +1,59 @@
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+from safetensors.torch import save_file
+from torch import nn
+
+from fkg.vision import compiled, int8
+
+
+class Tiny(nn.Module):
+    def __init__(self):
+        super().__init__()
+        torch.manual_seed(0)
+        self.layer = nn.Linear(64, 32)
+
+    def forward(self, inputs):
+        return (self.layer(inputs),)
+
+
+def error_of_rounding(folder):
+    """Inputs near their top and one huge channel: the worst case for sums in 16 bits, and for one shared step."""
+    compiled.SHIPPED, compiled.cache_folder = folder, lambda: folder
+    inputs = 1 - 0.2 * torch.rand(3, 50, 64)
+    inputs[..., 0] *= 5
+    save_file(int8.measure_ranges(Tiny(), ["layer"], [inputs]), compiled.ranges_file("tiny"))
+    said, right = compiled.Compiled("tiny", Tiny, [[inputs[:1]]])(inputs)[0], Tiny()(inputs)[0].detach()
+    return float((said - right).norm() / right.norm())
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    for name in ("SHIPPED", "cache_folder"):
+        monkeypatch.setattr(compiled, name, getattr(compiled, name))
+    return tmp_path
+
+
+def test_a_network_is_compiled_once_and_stays_close(folder, capsys):
+    assert error_of_rounding(folder) < 0.02
+    assert "Compiling" in capsys.readouterr().err
+    compiled.Compiled("tiny", pytest.fail, [[torch.zeros(1, 50, 64)]])
+
+
+def test_a_damaged_cache_heals(folder):
+    error_of_rounding(folder)
+    (blob,) = folder.rglob("*.blob")
+    blob.write_bytes(blob.read_bytes()[:100])
+    assert compiled.Compiled("tiny", Tiny, [[torch.zeros(1, 50, 64)]])(torch.ones(2, 50, 64))[0].shape == (2, 50, 32)
+
+
+def test_it_is_right_on_a_processor_without_avx512(tmp_path):
+    script = (
+        "import pathlib, sys, torch; torch.cpu._is_vnni_supported = lambda: False;"
+        "from tests.vision.test_compiled import error_of_rounding; print(error_of_rounding(pathlib.Path(sys.argv[1])))"
+    )
+    environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    assert float(subprocess.check_output([sys.executable, "-c", script, tmp_path], env=environment)) < 0.03

@@ -1,0 +1,127 @@
+import json
+from io import BytesIO
+
+import pytest
+import torch
+from PIL import Image
+
+from fkg.domain.photos import Photo, Skipped
+from fkg.domain.records import Occasion, Post
+from fkg.vision.checks import draw_figure
+from fkg.vision.crops import overlap
+from fkg.vision.extractor import Extractor
+from training.datasets import split_of
+
+
+@pytest.fixture(scope="module")
+def extractor(taxonomy):
+    return Extractor(taxonomy)
+
+
+def photo_of(image, name="photo.png", **fields):
+    file = BytesIO()
+    image.save(file, "PNG", compress_level=1)
+    return Photo(name, file.getvalue, **fields)
+
+
+def read(extractor, image, **fields):
+    return next(extractor.extract([photo_of(image, **fields)]))
+
+
+def categories(person):
+    return {garment.category for garment in person.garments}
+
+
+def unseen_street_photo(shared, *tags):
+    """The first photo outside the training split that its publishers gave these tags."""
+    rows = map(json.loads, (shared / "data/street/labels.jsonl").read_text().splitlines())
+    row = next(row for row in rows if split_of(row["photo"]) == "test" and set(tags) <= set(row["tags"]))
+    return Image.open(shared / "data/street" / row["photo"])
+
+
+@pytest.fixture(scope="module")
+def in_a_blazer(shared):
+    return unseen_street_photo(shared, "suit", "shirt", "pants")
+
+
+@pytest.fixture(scope="module")
+def in_a_skirt(shared):
+    return unseen_street_photo(shared, "skirt", "t-shirt", "sandals")
+
+
+def test_a_shirt_under_a_jacket_is_found(extractor, in_a_blazer):
+    person = read(extractor, in_a_blazer).people[0]
+    assert {"shirt", "pants"} <= categories(person)
+    assert categories(person) & {"blazer", "suit"}
+    assert person.visible == ["head", "upper", "lower", "feet"]
+
+
+def test_garments_have_only_the_dimensions_that_apply(extractor, in_a_blazer, taxonomy):
+    garments = read(extractor, in_a_blazer).people[0].garments
+    said = [(one.category, name, found.value) for one in garments for name, found in one.attributes.items()]
+    assert len(said) > 5
+    assert all(value in taxonomy.values_for(category, name) for category, name, value in said)
+
+
+def test_a_hem_out_of_the_picture_has_no_length(extractor, in_a_skirt):
+    whole = read(extractor, in_a_skirt).people[0]
+    skirt = next(garment for garment in whole.garments if garment.category == "skirt")
+    assert "skirt_length" in skirt.attributes
+    hips = skirt.box[1] + 0.3 * (skirt.box[3] - skirt.box[1])
+    half = read(extractor, in_a_skirt.crop((0, 0, in_a_skirt.width, hips))).people[0]
+    assert "feet" not in half.visible
+    assert not any("skirt_length" in garment.attributes for garment in half.garments)
+
+
+def test_friends_side_by_side_keep_their_own_clothes(extractor, in_a_blazer, in_a_skirt):
+    pair = Image.new("RGB", (400, 640))
+    for left, image in ((0, in_a_blazer), (200, in_a_skirt)):
+        pair.paste(image.crop((image.width // 2 - 100, 0, image.width // 2 + 100, 640)), (left, 0))
+    first, second = sorted(read(extractor, pair).people[:2], key=lambda person: person.box[0])
+    assert "skirt" in categories(second) - categories(first)
+    assert {"shirt", "pants"} <= categories(first) - categories(second)
+
+
+def test_boxes_are_in_pixels_of_the_full_photo(extractor):
+    small = draw_figure()
+    large = small.resize((small.width * 5, small.height * 5))
+    one, other = read(extractor, small), read(extractor, large)
+    assert (other.width, other.height) == large.size
+    assert overlap([5 * edge for edge in one.people[0].box], other.people[0].box) > 0.9
+
+
+def test_results_come_in_order_with_unreadable_photos_among_them(extractor):
+    blank = Image.new("RGB", (64, 64))
+    photos = [photo_of(blank, f"{n}.png") if n % 3 else Photo(f"{n}.png", lambda: b"text") for n in range(14)]
+    results = list(extractor.extract(photos))
+    assert [result.name for result in results] == [photo.name for photo in photos]
+    assert [isinstance(result, Skipped) for result in results] == [n % 3 == 0 for n in range(14)]
+
+
+def test_a_blank_photo_has_nobody_and_no_occasion(extractor):
+    record = read(extractor, Image.new("RGB", (640, 480), "grey"))
+    assert (record.people, record.occasion) == ([], None)
+
+
+def test_a_given_occasion_wins_over_a_hashtag(extractor):
+    post = Post(caption="#prom")
+    assert read(extractor, draw_figure(), post=post).occasion.name == "prom"
+    assert read(extractor, draw_figure(), post=post, occasion=Occasion(name="work")).occasion == Occasion(name="work")
+
+
+def test_running_out_of_memory_shrinks_the_batch_and_loses_nothing(extractor, monkeypatch):
+    photos = [photo_of(draw_figure(), f"{n}.png") for n in range(3)]
+    expected, embed = list(extractor.extract(photos)), extractor.encoder.embed
+
+    def embed_one_at_most(pixels):
+        if len(pixels) > 1:
+            raise torch.OutOfMemoryError
+        return embed(pixels)
+
+    monkeypatch.setattr(extractor, "batch_size", 4)
+    monkeypatch.setattr(extractor.encoder, "embed", embed_one_at_most)
+    found = list(extractor.extract(photos))
+    assert [list(map(categories, record.people)) for record in found] == [
+        list(map(categories, record.people)) for record in expected
+    ]
+    assert extractor.batch_size == 1

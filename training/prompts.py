@@ -1,0 +1,22 @@
+"""Ships the embeddings of the fixed prompts, so that start-up needs no text tower: `python -m training.prompts`."""
+
+from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
+from fkg.vision.adverts import advert_prompts
+from fkg.vision.occasions import fixed_prompts
+from fkg.vision.questions import questions
+from fkg.vision.texts import SHIPPED_PROMPTS, embed_prompts, save_prompts
+
+
+def shipped_prompts() -> list[str]:
+    taxonomy = read_taxonomy(SHIPPED_FILE)
+    answers = [prompts for answers in questions(taxonomy).values() for prompts in answers.values()]
+    return sorted({prompt for prompts in (*answers, fixed_prompts(taxonomy), advert_prompts()) for prompt in prompts})
+
+
+def ship_prompts() -> None:
+    embed_prompts(shipped_prompts())
+    save_prompts(shipped_prompts(), SHIPPED_PROMPTS)
+
+
+if __name__ == "__main__":
+    ship_prompts()
