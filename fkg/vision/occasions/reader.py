@@ -16,7 +16,7 @@ from fkg.vision.texts import embed_prompts, embed_texts
 SHARPNESS = 90
 # The scenes of no occasion, such as a portrait or a selfie, also match a little of every event's photos.
 NONE_HANDICAP = 1.0
-LEAST_SCORE = 0.42
+LEAST_SCORE = 0.45
 # A tag or a word can be wrong about the photo, as in a post that looks forward to a wedding.
 NAMED_SCORE = {"hashtag": 0.95, "caption": 0.9}
 
