@@ -28,8 +28,9 @@ def read_facts(source: Graph | Transaction) -> Iterator[Page]:
 
 
 def read_aggregation(graph: Graph) -> str | None:
-    """The version of the stored knowledge, or None before the first aggregation."""
-    return next((row["version"] for row in graph.read("knowledge/version")), None)
+    """The stored knowledge's version, or None before the first aggregation. It fails at once if Neo4j is away."""
+    versions = [version for (version,) in graph.stream("knowledge/version")]
+    return versions[0] if versions else None
 
 
 def replace_knowledge(

@@ -1,5 +1,6 @@
 import re
 import shutil
+import time
 
 import pytest
 
@@ -126,15 +127,16 @@ def test_a_deleted_or_damaged_cache_is_rebuilt(serve, home):
     assert serve().ask(LOOKS) == {"looks": 3}
 
 
-def test_counting_goes_on_while_neo4j_is_away_and_walking_returns_with_it(serve, home, monkeypatch):
-    monkeypatch.setattr("fkg.api.live.PATIENCE_SECONDS", 0.5)
+def test_counting_goes_on_while_neo4j_is_away_and_walking_returns_with_it(serve, home):
     client = serve(SUITS)
     localdb.stop(home)
     try:
         assert client.ask(LOOKS) == {"looks": 3}
+        assert client.get("/health").status_code == 503
     finally:
         localdb.ensure_running(home)
     assert client.ask('{ style(key: "pants") { name } }') == {"name": "pants"}
+    assert any(time.sleep(0.1) or client.get("/health").status_code == 200 for _ in range(50))
 
 
 def test_a_fault_of_the_servers_is_logged_and_not_shown(serve, monkeypatch, caplog):
