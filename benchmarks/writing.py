@@ -47,7 +47,7 @@ ENDS = {
 }
 LABELS = {label for ends in ENDS.values() for label in ends}
 
-app = typer.Typer(add_completion=False)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
 def batches(records: Iterable[Record]) -> Iterator[tuple[Nodes, Edges]]:
@@ -58,7 +58,8 @@ def batches(records: Iterable[Record]) -> Iterator[tuple[Nodes, Edges]]:
         edges: Edges = defaultdict(list)
         for record in batch:
             post, key = record.post, record.post.id or record.photo
-            stated = {"taken_at": post.taken_at, "country": post.country, "city": post.city, "author": post.author}
+            taken_at = post.taken_at and post.taken_at.isoformat()  # py2neo cannot send a zoned time.
+            stated = {"taken_at": taken_at, "country": post.country, "city": post.city, "author": post.author}
             nodes["Post"][key] = {"name": key, "hashtags": hashtags(post.caption), **stated}
             if at := record.occasion:
                 nodes["Occasion"][at.name] = {"name": at.name}
