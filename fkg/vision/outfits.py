@@ -4,6 +4,8 @@ from msgspec.structs import replace
 
 from fkg.domain.records import Garment, Occasion, Person
 
+# Below this, a garment is a guess at a blur or at the back of a head.
+MIN_SCORE = 0.15
 # Two parts can be two readings of one garment. They are taken for layers only if both are this sure.
 SURE = 0.85
 RIVAL_PARTS = [{"full", "bottom"}, {"full", "top"}]
@@ -13,6 +15,7 @@ NEVER_TOGETHER = [
     {"leggings", "tights"},
     *({"jumpsuit", bottom} for bottom in ("jeans", "pants", "shorts", "skirt")),
 ]
+BALLS = ("prom", "gala")
 TOO_SHORT_FOR_A_BRIDE = ("mini", "knee")
 
 
@@ -25,18 +28,24 @@ def coherent(garments: dict[str, Garment], presence: dict[str, float]) -> list[G
         clashing = any(
             category == other.category or {category, other.category} in NEVER_TOGETHER for other in kept.values()
         )
-        if not doubtful and not clashing:
+        if garments[part].score >= MIN_SCORE and not doubtful and not clashing:
             kept[part] = garments[part]
     return [garment for part, garment in garments.items() if part in kept]
 
 
 def at_occasion(person: Person, occasion: Occasion | None) -> Person:
-    """At a wedding a long white dress is the bride's, so that guests are not told to wear white."""
-    if not occasion or occasion.name != "wedding" or person.age_group == "child":
-        return person
     return replace(
-        person, garments=[replace(g, category="wedding_dress") if _bridal(g) else g for g in person.garments]
+        person, garments=[replace(one, category=_category(one, person, occasion)) for one in person.garments]
     )
+
+
+def _category(garment: Garment, wearer: Person, occasion: Occasion | None) -> str:
+    """A white gown is the bride's at a wedding, so that guests are not told to wear white, and nobody's at a ball."""
+    if occasion and occasion.name == "wedding" and wearer.age_group != "child" and _bridal(garment):
+        return "wedding_dress"
+    if occasion and occasion.name in BALLS and garment.category == "wedding_dress":
+        return "dress"
+    return garment.category
 
 
 def _bridal(garment: Garment) -> bool:

@@ -15,7 +15,7 @@ from fkg.vision.networks import blank_pixels, load_network
 # Three shapes, so that photos batch together and none is stretched much.
 SIZES = ((448, 320), (384, 384), (320, 448))
 MAYBE_SCORE, MIN_SCORE = 0.5, 0.8
-MAX_OVERLAP = 0.6
+MAX_OVERLAP, MAX_OVERLAP_ABOVE = 0.6, 0.75
 MIN_SHARE_OF_HEIGHT = 0.25
 # A lone figure in a landscape is what the photo is about, however small; one in a crowd is a passer-by.
 MIN_SHARE_WHEN_ALONE, MIN_SCORE_WHEN_ALONE = 0.12, 0.95
@@ -62,7 +62,7 @@ def _people(candidates: Tensor, width: int, height: int) -> Found:
     scores: dict[Box, float] = {}
     for *shares, score in sorted(candidates[candidates[:, 4] >= MAYBE_SCORE].tolist(), key=lambda row: -row[4]):
         box = scaled(tuple(shares), width, height)
-        if all(overlap(box, surer) <= MAX_OVERLAP for surer in scores):
+        if not any(_same_person(box, surer) for surer in scores):
             scores[box] = score
     sure = [box for box, score in scores.items() if score >= MIN_SCORE]
     alone = len(sure) == 1 and scores[sure[0]] >= MIN_SCORE_WHEN_ALONE
@@ -70,3 +70,10 @@ def _people(candidates: Tensor, width: int, height: int) -> Found:
     tall = [box for box in sure if box[3] - box[1] >= least_height]
     wide = [box for box in tall if box[2] - box[0] >= max(MIN_WIDTH, MIN_ASPECT * (box[3] - box[1]))]
     return Found(sorted(wide, key=area, reverse=True)[:MAX_PEOPLE], list(scores))
+
+
+def _same_person(one: Box, other: Box) -> bool:
+    """The detector sometimes gives both a whole person and their upper half."""
+    bottom = min(one[3], other[3])
+    above = overlap((*one[:3], bottom), (*other[:3], bottom))
+    return overlap(one, other) > MAX_OVERLAP or above > MAX_OVERLAP_ABOVE

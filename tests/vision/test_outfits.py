@@ -39,6 +39,12 @@ def test_a_long_white_dress_at_a_wedding_is_the_brides(occasion, age_group, colo
     assert at_occasion(person, Occasion(name=occasion)).garments[0].category == category
 
 
+def test_a_white_gown_at_a_gala_is_no_wedding_dress():
+    person = Person(garments=[Garment(category="wedding_dress")])
+    assert at_occasion(person, Occasion(name="gala")).garments[0].category == "dress"
+    assert at_occasion(person, None).garments[0].category == "wedding_dress"
+
+
 @pytest.mark.parametrize(
     ("categories", "parts"),
     [
