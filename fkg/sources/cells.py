@@ -4,18 +4,38 @@ import re
 import unicodedata
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
+from typing import Any
 
 from fkg.domain.errors import FkgError
 
 NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "\\n"})
+FLAGS = dict.fromkeys(["true", "yes", "y", "x", "1"], True) | dict.fromkeys(["false", "no", "n", "0"], False)
 HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[Ee]\+\d+")
 WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
+
+Cells = dict[str, Any]
+
+
+class PassedOverError(FkgError):
+    """Something that nobody would take for a post's photo. It is counted and not listed."""
 
 
 class BadValueError(FkgError):
     def __init__(self, column: str, value: object, problem: str) -> None:
         super().__init__(f"{column} {str(value)[:80]!r} {problem}")
+
+
+def by_column(row: object) -> Cells:
+    return {column_name(name): cell for name, cell in row.items()} if isinstance(row, dict) else {}
+
+
+@lru_cache(maxsize=4096)
+def column_name(heading: object) -> str:
+    """`Taken At` and `takenAt` are both `taken_at`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|-", " ", unicodedata.normalize("NFKC", str(heading)))
+    return "_".join(words.casefold().split())
 
 
 def text(column: str, cell: object) -> str | None:
@@ -36,6 +56,14 @@ def storable(words: str) -> str:
     return words if words.isascii() else HALF_CHARACTER.sub("\ufffd", words)
 
 
+def repaired(words: str, misread_as: str) -> str:
+    """UTF-8 that was taken for another encoding, put right. Other text stays as it is."""
+    try:
+        return words.encode(misread_as).decode()
+    except UnicodeError:
+        return words
+
+
 def word(column: str, cell: object) -> str | None:
     """None also for the usual ways to write "no value"."""
     found = text(column, cell)
@@ -52,6 +80,15 @@ def identifier(column: str, cell: object) -> str | None:
     if len(found) > 1000:
         raise BadValueError(column, cell, "is longer than 1,000 characters")
     return whole[1] if (whole := WHOLE_NUMBER.fullmatch(found)) else found
+
+
+def flag(column: str, cell: object) -> bool:
+    """A list of flags is set if any of them is."""
+    if isinstance(cell, list):
+        return any(flag(column, item) for item in cell)
+    if (found := FLAGS.get((word(column, cell) or "no").lower())) is None:
+        raise BadValueError(column, cell, "is neither true nor false")
+    return found
 
 
 def degrees(column: str, cell: object, limit: int) -> float | None:

@@ -39,8 +39,9 @@ def with_exif(post: Post, shots: Iterable[Shot]) -> Post:
     return post
 
 
-def format_of(start: bytes) -> str | None:
-    return next((name for name, (_, accepts) in _plugins().items() if accepts(start[:SIGNATURE_BYTES]) is True), None)
+def starts_like_photo(start: bytes) -> bool:
+    """TIFF does not count, since a camera's raw files start like it."""
+    return any(accepts(start) is True for name, (_, accepts) in _plugins().items() if name != "TIFF")
 
 
 @cache

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from hashlib import sha256
 from typing import Any
 
 import msgspec
 
 from fkg.domain.errors import FkgError
-from fkg.domain.photos import Photo, Shot, Skipped
+from fkg.domain.photos import Photo, RecordWithFile, Shot, Skipped
 from fkg.domain.places import country_code
 from fkg.domain.records import Occasion, Person, Post, Record
 from fkg.domain.taxonomy import Taxonomy
 from fkg.sources import cells as values
+from fkg.sources.cells import Cells, PassedOverError, by_column
 from fkg.sources.dates import DateColumn
-from fkg.sources.files import PhotoFolder, photo_at
-from fkg.sources.tables import Cells, Table, by_column
+from fkg.sources.downloads import URL, photo_on_web
+from fkg.sources.files import File, PhotoFolder, photo_at, reader_of
+from fkg.sources.tables import Table
 
 SHA256 = re.compile(r"[0-9a-f]{64}")
+LONE_DATE = DateColumn(list)
 
 
 class RowReader:
@@ -36,33 +38,11 @@ class RowReader:
                     raise cells
                 yield self._record(cells) if _is_record(cells) else self._photo(cells)
             except (FkgError, OSError, msgspec.ValidationError) as error:
-                yield Skipped(f"{self.table.name}, {position}" if position else self.table.name, str(error))
+                yield skipped(f"{self.table.name}, {position}" if position else self.table.name, error)
 
     def _photo(self, cells: Cells) -> Photo:
-        path = self.folder.claim(_photo_name(cells))
-        occasion = values.word("occasion", cells.get("occasion"))
-        given = Occasion(name=self.taxonomy.occasion(occasion)) if occasion else None
-        return photo_at(path, self._post(cells), given)
-
-    def _post(self, cells: Cells) -> Post:
-        latitude = values.degrees("latitude", cells.get("latitude"), 90)
-        longitude = values.degrees("longitude", cells.get("longitude"), 180)
-        if latitude == longitude == 0:  # How exports write "nowhere".
-            latitude = longitude = None
-        # NA is Namibia here.
-        country = "NA" if cells.get("country") == "NA" else values.word("country", cells.get("country"))
-        return Post(
-            id=values.identifier("id", cells.get("id")),
-            caption=values.text("caption", cells.get("caption")),
-            taken_at=self.dates.read(cells.get("taken_at")),
-            latitude=latitude,
-            longitude=longitude,
-            place=values.word("place", cells.get("place")),
-            city=values.word("city", cells.get("city")),
-            country=country and country_code(country),
-            author=values.text("author", cells.get("author")),
-            url=values.word("url", cells.get("url")),
-        )
+        name = _photo_name(cells)
+        return photo_of(name if URL.match(name) else self.folder.claim(name), cells, self.taxonomy, self.dates)
 
     def _record(self, cells: Cells) -> Record:
         occasion = cells.get("occasion")
@@ -76,20 +56,12 @@ class RowReader:
             record = msgspec.convert(fields, Record, strict=False)
         except msgspec.ValidationError:
             record = msgspec.convert(_without_nulls(fields), Record, strict=False)
-        record.post = self._post(_post_cells(cells))
-        record.sha256 = self._hash(record)
-        record.extraction = values.word("extraction", record.extraction)
+        record.post = _post(_post_cells(cells), self.dates)
         for person in record.people:
             self._resolve_names(person)
-        return record
-
-    def _hash(self, record: Record) -> str | None:
-        if not record.sha256:
-            path = self.folder.find(record.photo)
-            return sha256(path.read_bytes()).hexdigest() if path else None
-        if not SHA256.fullmatch(record.sha256.lower()):
-            raise values.BadValueError("sha256", record.sha256, "is not 64 hexadecimal digits")
-        return record.sha256.lower()
+        file = self.folder.find(record.photo)
+        record.sha256 = _hash(record, file)
+        return RecordWithFile.of(record, reader_of(file)) if file else record
 
     def _resolve_names(self, person: Person) -> None:
         taxonomy = self.taxonomy
@@ -100,6 +72,47 @@ class RowReader:
             garment.attributes = {taxonomy.dimension(name): found for name, found in garment.attributes.items()}
             for dimension, attribute in garment.attributes.items():
                 attribute.value = taxonomy.value(dimension, attribute.value)
+
+
+def skipped(name: object, error: Exception) -> Skipped:
+    return Skipped(str(name), str(error), expected=isinstance(error, PassedOverError))
+
+
+def photo_of(source: File | str, cells: Cells, taxonomy: Taxonomy, dates: DateColumn = LONE_DATE) -> Photo:
+    """A file, or a URL, as a row describes it."""
+    occasion = values.word("occasion", cells.get("occasion"))
+    post, given = _post(cells, dates), Occasion(name=taxonomy.occasion(occasion)) if occasion else None
+    return photo_on_web(source, post, given) if isinstance(source, str) else photo_at(source, post, given)
+
+
+def _post(cells: Cells, dates: DateColumn) -> Post:
+    latitude = values.degrees("latitude", cells.get("latitude"), 90)
+    longitude = values.degrees("longitude", cells.get("longitude"), 180)
+    if latitude == longitude == 0:  # How exports write "nowhere".
+        latitude = longitude = None
+    # NA is Namibia here.
+    country = "NA" if cells.get("country") == "NA" else values.word("country", cells.get("country"))
+    return Post(
+        id=values.identifier("id", cells.get("id")),
+        caption=values.text("caption", cells.get("caption")),
+        taken_at=dates.read(cells.get("taken_at")),
+        latitude=latitude,
+        longitude=longitude,
+        place=values.word("place", cells.get("place")),
+        city=values.word("city", cells.get("city")),
+        country=country and country_code(country),
+        author=values.text("author", cells.get("author")),
+        url=values.word("url", cells.get("url")),
+        sponsored=values.flag("sponsored", cells.get("sponsored")),
+    )
+
+
+def _hash(record: Record, file: File | None) -> str | None:
+    if not record.sha256:
+        return photo_at(file).sha256 if file else None
+    if not SHA256.fullmatch(record.sha256.lower()):
+        raise values.BadValueError("sha256", record.sha256, "is not 64 hexadecimal digits")
+    return record.sha256.lower()
 
 
 def _is_record(cells: Cells) -> bool:

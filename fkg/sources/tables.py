@@ -1,16 +1,21 @@
 """Rows from the files that tables are saved in: CSV, TSV, JSON, JSON Lines, Parquet and spreadsheets."""
 
 import csv
-import json
 import re
-import unicodedata
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fkg.domain.errors import FkgError
+from fkg.sources.archives import TOO_LARGE, damage_as_os_error, expansion_limit
+from fkg.sources.cells import Cells, by_column, column_name
+from fkg.sources.files import File, size_of
+from fkg.sources.formats import format_of, names_photos, translated
+from fkg.sources.texts import fault_in, json_values, lines_of, open_text
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -18,12 +23,11 @@ if TYPE_CHECKING:
 # How far down a file its header, or its first row with a photo, is looked for.
 HEAD_ROWS = 50
 SEPARATORS = [",", ";", "\t", "|"]
-HEADER_LINE = re.compile(r"""(^|[,;\t|])[ "]*photo[ "]*([,;\t|]|$)""", re.IGNORECASE)
-UNDECODED = re.compile("[\udc80-\udcff]")
-NOT_UTF8 = 'the text is not UTF-8; save the file as UTF-8 ("CSV UTF-8" in Excel)'
+ANY_SEPARATOR = re.compile(r""""? *[,;\t|] *"?|^ *"|"\s*$""")
+WIDEST_HEADER = 200_000
+NOT_A_TABLE = "no row has a `photo` column, so it is not a table of posts"
 
 # Each row comes with its position in the file, in words. One that cannot be read is an error, and the rest follow.
-Cells = dict[str, Any]
 Rows = Iterator[tuple[str, Cells | FkgError]]
 
 
@@ -34,41 +38,41 @@ class Table(NamedTuple):
 
 class NotATableError(FkgError):
     def __init__(self) -> None:
-        super().__init__("no row has a `photo` column, so it is not a table of posts")
+        super().__init__(NOT_A_TABLE)
 
 
-def tables_in(path: Path) -> list[Table]:
-    """A file has one table, and a spreadsheet one for each sheet of posts."""
-    if path.suffix.lower() in SPREADSHEETS:
-        return _sheets(path)
-    return [Table(str(path), partial(READERS[path.suffix.lower()], path))]
+def tables_in(file: File) -> list[Table]:
+    """A file has one table, and a spreadsheet one for each sheet of posts. Their rows have fkg's own columns."""
+
+    def own_rows(table: Table) -> Rows:
+        stem = file.stem
+        for position, cells in table.rows():
+            yield from ((position, row) for row in (translated(cells, stem) if isinstance(cells, dict) else [cells]))
+
+    suffix = file.suffix.lower()
+    tables = _sheets(file) if suffix in SPREADSHEETS else [Table(str(file), partial(READERS[suffix], file))]
+    return [Table(table.name, partial(own_rows, table)) for table in tables]
 
 
-def by_column(row: object) -> Cells:
-    return {column_name(name): cell for name, cell in row.items()} if isinstance(row, dict) else {}
+def _is_header(headings: Iterable[object], file: File) -> bool:
+    return names_photos(dict.fromkeys(map(column_name, headings), "?"), file.stem)
 
 
-@lru_cache(maxsize=1024)
-def column_name(heading: object) -> str:
-    """`Taken At` and `takenAt` are both `taken_at`."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|-", " ", unicodedata.normalize("NFKC", str(heading)))
-    return "_".join(words.casefold().split())
-
-
-def _require_photos(head: Sequence[Container[str] | FkgError]) -> None:
+def _no_table(first_row: object) -> FkgError:
     """A file that starts with a fault and has no `photo` may be a broken table. With no fault it is something else."""
-    if not any(not isinstance(names, FkgError) and "photo" in names for names in head):
-        raise head[0] if head and isinstance(head[0], FkgError) else NotATableError()
+    return first_row if isinstance(first_row, FkgError) else NotATableError()
 
 
-def _under_header(rows: Iterator[tuple[str, Sequence[object] | FkgError]]) -> Rows:
-    """The header is the first row with a `photo` cell. Titles and notes above it are passed over."""
-    head: list[list[str] | FkgError] = []
+def _under_header(rows: Iterator[tuple[str, Sequence[object] | FkgError]], file: File) -> Rows:
+    """The header is the first row that names a column of photos. Titles and notes above it are passed over."""
+    first = None
     for _, cells in islice(rows, HEAD_ROWS):
-        head.append(cells if isinstance(cells, FkgError) else (header := [column_name(cell) for cell in cells]))
-        if not isinstance(cells, FkgError) and "photo" in header:
+        if not isinstance(cells, FkgError) and _is_header(cells, file):
             break
-    _require_photos(head)
+        first = cells if first is None else first
+    else:
+        raise _no_table(first)
+    header = [column_name(cell) for cell in cells]
     if repeated := [name for name in ("photo", "id", "taken_at", "occasion") if header.count(name) > 1]:
         raise FkgError(f"there are two columns named {repeated[0]}")
     for position, cells in rows:
@@ -84,23 +88,19 @@ def _has_values(cells: Iterable[object]) -> bool:
     return any(str(cell).strip() for cell in cells)
 
 
-def _open_text(path: Path) -> TextIO:
-    """Bytes that are not UTF-8 stay in the text, as UNDECODED finds them, so that they cost only their own row."""
-    return path.open(encoding="utf-8-sig", errors="surrogateescape")
+def _delimited_rows(file: File) -> Rows:
+    with open_text(file) as text:
+        lines = lines_of(text)
+        head = list(islice(lines, HEAD_ROWS))
+        yield from _under_header(_split_lines(chain(head, lines), _separator(head, file)), file)
 
 
-def _delimited_rows(path: Path) -> Rows:
-    with _open_text(path) as file:
-        head = list(islice(file, HEAD_ROWS))
-        yield from _under_header(_split_lines(chain(head, file), _separator(head)))
-
-
-def _separator(head: list[str]) -> str:
+def _separator(head: list[str], file: File) -> str:
     from clevercsv import Sniffer
 
     # Only the header is shown to the sniffer: titles, captions and decimal commas would mislead it.
-    header = next((line for line in head if HEADER_LINE.search(line)), None)
-    dialect = header and Sniffer().sniff(header, delimiters=SEPARATORS)
+    header = next((line for line in head if _is_header(ANY_SEPARATOR.split(line[:WIDEST_HEADER]), file)), None)
+    dialect = header and Sniffer().sniff(header[:1000], delimiters=SEPARATORS)
     return (dialect and dialect.delimiter) or ","
 
 
@@ -110,59 +110,39 @@ def _split_lines(lines: Iterable[str], separator: str) -> Iterator[tuple[str, Se
         first = reader.line_num + 1
         try:
             cells = next(reader)
-            yield f"line {first}", FkgError(NOT_UTF8) if UNDECODED.search("".join(cells)) else cells
+            yield f"line {first}", fault_in("".join(cells)) or cells
         except StopIteration:
             return
         except csv.Error as error:
             position = f"line {first}" if first == reader.line_num else f"lines {first} to {reader.line_num}"
-            yield position, FkgError(f"a quotation mark is misplaced or never closed ({error})")
+            yield position, FkgError(f"a quotation mark is misplaced or never closed, or a cell is too long ({error})")
 
 
-def _json_rows(path: Path) -> Rows:
-    with _open_text(path) as file:
-        lines = ((f"line {number}", line) for number, line in enumerate(file, 1) if line.strip())
-        position, first = next(lines, ("", "{}"))
-        # The first line tells one document from one a line, since people give either any extension.
-        unfinished = isinstance(_parsed(first), FkgError) and (path.suffix.lower() == ".json" or first.strip() in "[{")
-        texts = [("", first + file.read())] if unfinished else chain([(position, first)], lines)
-        rows = chain.from_iterable(_objects(position, _parsed(text)) for position, text in texts)
-        head = list(islice(rows, HEAD_ROWS))
-        _require_photos([cells for _, cells in head])
-        yield from chain(head, rows)
+def _json_rows(file: File) -> Rows:
+    rows = chain.from_iterable(_objects(position, value, file.stem) for position, value in json_values(file))
+    head = list(islice(rows, HEAD_ROWS))
+    if not any(isinstance(cells, dict) and names_photos(cells, file.stem) for _, cells in head):
+        raise _no_table(head and head[0][1])
+    yield from chain(head, rows)
 
 
-def _parsed(text: str) -> object:
-    if UNDECODED.search(text):
-        return FkgError(NOT_UTF8)
-    try:
-        return json.loads(text.strip("\ufeff\0\n"), strict=False)
-    except (ValueError, RecursionError) as error:
-        return FkgError(f"not valid JSON ({error})")
+def _objects(position: str, value: object, stem: str) -> Rows:
+    cells = by_column(value)
+    # Exports wrap their rows, as in {"posts": [...]}.
+    if "photo" not in cells and format_of(cells, stem) is None:
+        for items in [value, *cells.values()]:
+            if isinstance(items, list) and any(names_photos(by_column(item), stem) for item in items[:HEAD_ROWS]):
+                yield from ((f"item {number}", by_column(item)) for number, item in enumerate(items, 1))
+                return
+    yield position, value if isinstance(value, FkgError) else cells
 
 
-def _objects(position: str, value: object) -> Rows:
-    if isinstance(value, FkgError):
-        yield position, value
-    elif isinstance(value, list):
-        yield from ((f"item {number}", by_column(item)) for number, item in enumerate(value, 1))
-    elif isinstance(value, dict) and "photo" not in by_column(value):
-        # Exports wrap their rows, as in {"posts": [...]}.
-        wrapped = next(filter(_is_list_of_posts, value.values()), None)
-        yield from _objects(position, wrapped) if wrapped else [(position, {})]
-    else:
-        yield position, by_column(value)
-
-
-def _is_list_of_posts(value: object) -> bool:
-    return isinstance(value, list) and any("photo" in by_column(item) for item in value)
-
-
-def _parquet_rows(path: Path) -> Rows:
+def _parquet_rows(file: File) -> Rows:
     import polars as pl
 
     try:
-        table = pl.scan_parquet(path.resolve(), glob=False)
-        if "photo" not in map(column_name, table.collect_schema()):
+        table = pl.scan_parquet(file.resolve() if isinstance(file, Path) else BytesIO(file.read_bytes()), glob=False)
+        if not _is_header(table.collect_schema(), file):
             raise NotATableError
         rows = (row for batch in table.collect_batches() for row in batch.iter_rows(named=True))
         yield from ((f"row {number}", by_column(row)) for number, row in enumerate(rows, 1))
@@ -170,25 +150,36 @@ def _parquet_rows(path: Path) -> Rows:
         raise FkgError(f"not a readable Parquet file ({error})") from error
 
 
-def _sheets(path: Path) -> list[Table]:
+def _sheets(file: File) -> list[Table]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     def rows_of(grid: list[list[Any]]) -> Rows:
-        return _under_header((f"row {number}", cells) for number, cells in enumerate(grid, 1))
+        return _under_header(((f"row {number}", cells) for number, cells in enumerate(grid, 1)), file)
 
     try:
-        with CalamineWorkbook.from_path(path) as book:
+        with CalamineWorkbook.from_filelike(_workbook_bytes(file)) as book:
             grids = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=True)) for name in book.sheet_names}
     except CalamineError as error:
         raise FkgError(f"not a readable spreadsheet ({error})") from error
     tables = [
-        Table(f"{path}, sheet {name}", partial(rows_of, grid))
+        Table(f"{file}, sheet {name}", partial(rows_of, grid))
         for name, grid in grids.items()
-        if any("photo" in map(column_name, cells) for cells in grid[:HEAD_ROWS])
+        if any(_is_header(cells, file) for cells in grid[:HEAD_ROWS])
     ]
     if not tables:
         raise NotATableError
     return tables
+
+
+def _workbook_bytes(file: File) -> BytesIO:
+    """A workbook is a zip file, and is held to the same limit."""
+    content = BytesIO(file.read_bytes())
+    if zipfile.is_zipfile(content):
+        with damage_as_os_error(), zipfile.ZipFile(content) as book:
+            if sum(entry.file_size for entry in book.infolist()) > expansion_limit(size_of(file)):
+                raise FkgError(TOO_LARGE)
+    content.seek(0)
+    return content
 
 
 def _grid(sheet: "CalamineSheet") -> list[list[Any]]:
@@ -200,7 +191,7 @@ def _grid(sheet: "CalamineSheet") -> list[list[Any]]:
     return grid
 
 
-READERS: dict[str, Callable[[Path], Rows]] = {
+READERS: dict[str, Callable[[File], Rows]] = {
     **dict.fromkeys([".csv", ".tsv"], _delimited_rows),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], _json_rows),
     ".parquet": _parquet_rows,

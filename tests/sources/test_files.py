@@ -29,7 +29,7 @@ def test_what_cannot_be_opened_is_listed(folder, read):
 
 def test_a_file_that_was_asked_for_is_never_passed_over_silently(read_text):
     _, [skipped] = read_text("clip.mp4", "video")
-    assert skipped.endswith("neither a photo nor a table of posts")
+    assert skipped.endswith("clip.mp4: a video")
 
 
 def test_a_missing_path_is_an_error(folder, read):

@@ -72,7 +72,7 @@ def test_a_merged_cell_holds_for_each_of_its_rows(folder, read):
     [
         ("c.jpg,1,,", "there is no file"),
         (",1,,", "no photo is named"),
-        ("https://example.com/a.jpg,1,,", "is a web address"),
+        ("ftp://photos.invalid/a.jpg,1,,", "only http and https"),
         ("a.jpg,1.23457E+17,,", "has been rounded"),
         ("a.jpg,1,91,", "latitude '91' is not between -90 and 90"),
         ("a.jpg,1,,weding", "Did you mean wedding"),
@@ -96,7 +96,7 @@ def test_a_bad_row_is_listed_and_the_rest_is_read(read_text, row, reason):
         ("posts.csv", CSV, "utf-16", "not UTF-8"),
         ("posts.jsonl", json.dumps(ROW), "utf-16", "not UTF-8"),
         ("posts.json", "[1, 2]", "utf-8", "no row has a `photo` column"),
-        ("posts.json", '[\n{"photo": "a.jpg"},\n{"pho', "utf-8", "line 3"),
+        ("posts.json", '{"posts": [\n{"photo": "a.jpg"},\n{"pho', "utf-8", "line 3"),
         ("posts.json", "[" * 100_000, "utf-8", "not valid JSON"),
         ("posts.parquet", CSV, "utf-8", "not a readable Parquet file"),
         ("posts.xlsx", CSV, "utf-8", "not a readable spreadsheet"),

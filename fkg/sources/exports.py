@@ -1,0 +1,66 @@
+"""Tells Instagram's data export, and each of the parts that it comes in, from any other folder."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from fkg.sources.files import LITTER, PHOTO_SUFFIXES, File, file_in, names_in, start_of
+
+# Any one of these shows that the folder which has it is the top of an export. A later part may have only messages.
+MARKS = (
+    "your_instagram_activity",
+    "messages/inbox",
+    "messages/message_requests",
+    "messages/archived_threads",
+    "personal_information/personal_information.json",
+    "personal_information/personal_information/personal_information.json",
+    "account_information/personal_information.json",
+    "security_and_login_information",
+    "content/posts_1.html",
+    "posts_1.html",
+    "start_here.html",
+)
+# Anyone might give a table these names, so they count only with the export's fields in them.
+MAYBE_MARKS = ("media.json", "content/posts_1.json", "posts_1.json")
+EXPORT_FIELDS = re.compile(rb'"uri"\s*:|"(photos|videos|stories|direct|profile)"\s*:\s*\[\s*\{[^{]*"path"\s*:')
+MEDIA_FOLDERS = ("posts", "other", "stories", "reels", "archived_posts", "recently_deleted")
+TOP_NAMES = frozenset(mark.partition("/")[0] for mark in (*MARKS, *MAYBE_MARKS)) | {"media", "direct"}
+POSTS_FOLDERS = ("your_instagram_activity/media", "your_instagram_activity/content", "content", ".")
+POSTS_FILE = re.compile(r"(media|(archived_)?posts(_\d+)?)\.(json|html)")
+
+
+def is_export(folder: File, names: Collection[str]) -> bool:
+    if TOP_NAMES.isdisjoint(names):
+        return False
+    if any((folder / mark).is_dir() or (folder / mark).is_file() for mark in MARKS):
+        return True
+    if any((file := file_in(folder, mark)) and EXPORT_FIELDS.search(start_of(file, 1 << 16)) for mark in MAYBE_MARKS):
+        return True
+    if "direct" in names and any(re.fullmatch(r"20\d{4}", name) for name in _names(folder / "direct")):
+        return True
+    only_media = all(name == "media" or LITTER.fullmatch(name) for name in names)
+    return only_media and any((folder / "media" / name).is_dir() for name in MEDIA_FOLDERS)
+
+
+def whole_source(source: Path) -> Path:
+    """The export that a source is a piece of, as after `export/*`. Photos and their folders stand for themselves."""
+    if source.suffix.lower() in PHOTO_SUFFIXES:
+        return source
+    path = source.resolve()
+    for depth, folder in enumerate(path.parents):
+        top = path.relative_to(folder).parts[0]
+        if top in TOP_NAMES and (top != "media" or depth == 0) and is_export(folder, _names(folder)):
+            return folder
+    return source
+
+
+def posts_files(top: File) -> Iterator[File]:
+    for folder in (top / name for name in POSTS_FOLDERS):
+        yield from (folder / name for name in _names(folder) if POSTS_FILE.fullmatch(name))
+
+
+def _names(folder: File) -> list[str]:
+    try:
+        return names_in(folder)
+    except OSError:
+        return []

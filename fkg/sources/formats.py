@@ -1,0 +1,131 @@
+"""Turns other programs' rows into rows of fkg's own table, one a photo, by the names in formats.toml."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import jmespath
+import msgspec
+from jmespath.exceptions import JMESPathError
+from jmespath.functions import Functions, signature
+
+from fkg.domain.errors import FkgError
+from fkg.domain.hashtags import hashtags, normal_hashtag
+from fkg.sources.cells import Cells, PassedOverError, by_column, column_name, text, word
+from fkg.sources.files import VIDEO
+
+
+class Format(msgspec.Struct, forbid_unknown_fields=True):
+    when: str | None = None
+    file: str | None = None  # The only name, less its extension, that such a file has.
+    beside_photo: bool = False
+    skip: str | None = None  # Gives the reason to pass a row over.
+    posts: str | None = None  # Gives the posts that a row only wraps,
+    posts_are: str | None = None  # and their format, if they need not be asked.
+    media: str | None = None  # Gives a `photo` and whether it is a `video` for each item of a post.
+    hashtags: str | None = None  # Gives tags that the caption may lack.
+    keeps_columns: bool = False  # A user's columns under fkg's names count too.
+    columns: dict[str, str] = {}
+
+    def rows(self, cells: Cells) -> Iterator[Cells | FkgError]:
+        try:
+            yield from self._rows(Fields(cells))
+        except FkgError as error:
+            yield error
+        except (JMESPathError, RecursionError):
+            yield FkgError("a field does not hold what its name says")
+
+    def _rows(self, fields: "Fields") -> Iterator[Cells | FkgError]:
+        if reason := fields.search(self.skip):
+            raise PassedOverError(reason)
+        if self.posts:
+            for post in map(by_column, fields.search(self.posts)):
+                yield from formats()[self.posts_are].rows(post) if self.posts_are else translated(post)
+            return
+        post = dict(fields.cells) if self.keeps_columns else {}
+        post |= {column: fields.search(expression) for column, expression in self.columns.items()}
+        if isinstance(tags := fields.search(self.hashtags), list):
+            post["caption"] = with_hashtags(text("caption", post["caption"]), tags)
+        for item in fields.search(self.media) or [{}]:
+            yield PassedOverError(VIDEO) if item.get("video") else post | {"photo": item.get("photo")}
+
+
+@cache
+def formats() -> dict[str, Format]:
+    return msgspec.toml.decode((files(__package__) / "formats.toml").read_bytes(), type=dict[str, Format])
+
+
+def format_of(cells: Cells, file: str = "") -> Format | None:
+    fields = Fields(cells)
+    candidates = (known for known in formats().values() if known.file in (None, file.lower()))
+    return next((known for known in candidates if fields.search(known.when)), None)
+
+
+def names_photos(cells: Cells, file: str) -> bool:
+    """Whether this is a row of a table of posts."""
+    return "photo" in cells or ((known := format_of(cells, file)) is not None and not known.beside_photo)
+
+
+def translated(cells: Cells, file: str = "") -> Iterable[Cells | FkgError]:
+    known = None if "photo" in cells else format_of(cells, file)
+    return known.rows(cells) if known else [cells]
+
+
+class Fields(dict[str, Any]):
+    """A row whose names match in any letter case, and whose columns such as `images/0` are lists again."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.cells = cells
+        branches: dict[str, Cells] = {}
+        for name, cell in cells.items():
+            trunk, slash, branch = name.partition("/")
+            if isinstance(cell, str) and word(name, cell) is None and trunk not in ("caption", "body"):
+                continue
+            if slash and name.count("/") < 10:
+                branches.setdefault(trunk, {})[branch] = cell
+            else:
+                self[_letters(name)] = cell
+        for trunk, branch_cells in branches.items():
+            inner = Fields(branch_cells)
+            numbered = all(map(str.isdecimal, inner))
+            self[_letters(trunk)] = (
+                [inner[key] for key in sorted(inner, key=lambda key: key.zfill(9))] if numbered else inner
+            )
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return super().get(_letters(name), default)
+
+    def search(self, expression: str | None) -> Any:
+        return _compiled(expression).search(self, OPTIONS) if expression else None
+
+
+def _letters(name: str) -> str:
+    return column_name(name).replace("_", "")
+
+
+def with_hashtags(caption: str | None, tags: Iterable[object]) -> str:
+    present = hashtags(caption)
+    missing = (f"#{tag}" for tag in (normal_hashtag(tag) for tag in tags if isinstance(tag, str)) if tag not in present)
+    return " ".join([caption or "", *missing])
+
+
+class _Functions(Functions):
+    @signature({"types": []}, {"types": []})
+    def _func_find(self, cell: object, pattern: str) -> list[str]:
+        """The matches of a regular expression."""
+        return re.findall(pattern, text("a field", cell) or "")
+
+    @signature({"types": []}, {"types": []})
+    def _func_columns(self, fields: Fields, pattern: str) -> list[object]:
+        """The filled cells of the columns whose names match."""
+        return [cell for name, cell in fields.cells.items() if re.search(pattern, name) and cell]
+
+    @signature({"types": []})
+    def _func_instagram_link(self, code: object) -> str | None:
+        return f"https://www.instagram.com/p/{code}/" if code else None
+
+
+OPTIONS = jmespath.Options(custom_functions=_Functions())
+_compiled = cache(jmespath.compile)

@@ -1,0 +1,58 @@
+"""Stretches of large files, read as files of their own, and the scratch file that compressed tars are unpacked into."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryFile
+from threading import Lock
+from typing import IO, Any
+
+
+@contextmanager
+def scratch() -> Iterator[IO[bytes]]:
+    """One file for all compressed tars. It has no name, so it is gone however the process ends."""
+    with _SCRATCH_LOCK:
+        yield _scratch_file()
+
+
+_scratch_file = cache(TemporaryFile)
+_SCRATCH_LOCK = Lock()
+
+
+def open_slice(path: Path | None, start: int, size: int) -> IO[bytes]:
+    return io.BufferedReader(_Slice(path, start, size))
+
+
+class _Slice(io.RawIOBase):
+    """A stretch of a file, or with no path of the scratch file."""
+
+    def __init__(self, path: Path | None, start: int, size: int) -> None:
+        self.path, self.start, self.size, self.position = path, start, size, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self.position = offset + (0, self.position, self.size)[whence]
+        return self.position
+
+    def readall(self) -> bytes:
+        return self._take(self.size)
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._take(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def _take(self, most: int) -> bytes:
+        with self.path.open("rb") if self.path else scratch() as file:
+            left = min(self.size, file.seek(0, io.SEEK_END) - self.start) - self.position
+            file.seek(self.start + self.position)
+            data = file.read(max(0, min(most, left)))
+        self.position += len(data)
+        return data
