@@ -10,6 +10,7 @@ from strawberry.types import ExecutionContext
 from fkg.api import limits
 from fkg.api.about import AboutQuery
 from fkg.api.analysis import AnalysisQuery
+from fkg.api.boards import BoardQuery
 from fkg.api.counting import CountingQuery
 from fkg.api.evidence import EvidenceQuery
 from fkg.api.recommending import RecommendingQuery
@@ -18,7 +19,7 @@ from fkg.graph.connection import DatabaseError
 
 
 @strawberry.type(description="Who wears what, and where. An unknown name is an error that suggests the nearest.")
-class Query(AboutQuery, EvidenceQuery, AnalysisQuery, RecommendingQuery, CountingQuery):
+class Query(AboutQuery, EvidenceQuery, BoardQuery, AnalysisQuery, RecommendingQuery, CountingQuery):
     pass
 
 

@@ -1,4 +1,4 @@
-"""The web application: GraphQL, its console, the pictures of looks, and a health check."""
+"""The web application: GraphQL, its console, the explorer, the pictures of looks, and a health check."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -12,7 +12,7 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -21,6 +21,7 @@ from strawberry.asgi import GraphQL
 from fkg.api import limits
 from fkg.api.access import LOCAL_NAMES, RequireToken
 from fkg.api.context import Context
+from fkg.api.explorer import explorer_routes
 from fkg.api.live import LiveSnapshot
 from fkg.api.schema import schema
 from fkg.knowledge.evidence import find_picture
@@ -88,7 +89,7 @@ def create_app(
         Route("/graphql", WithConsole(guarded(Api(live, links)))),
         Route("/pictures/{look}.jpg", picture, middleware=[Middleware(guarded)]),
         Route("/health", health),
-        Route("/", RedirectResponse("graphql")),
+        *explorer_routes(live, guarded),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
     middleware = [Middleware(TrustedHostMiddleware, allowed_hosts=hosts)]

@@ -11,7 +11,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     links: Annotated[bool, typer.Option("--links", help="Give each look the address of its post.")] = False,
 ) -> None:
-    """Serve the GraphQL API and its console."""
+    """Serve the explorer, the GraphQL API and its console."""
     import uvicorn
 
     from fkg.api.access import allowed_hosts, host_of, listen
@@ -23,7 +23,8 @@ def serve(
     token = os.environ.get("FKG_TOKEN", "").strip() or None
     with listen(host, port, token) as listener, connect() as graph:
         app = create_app(LiveSnapshot(graph, load_taxonomy()), token=token, links=links, hosts=allowed_hosts(listener))
-        typer.echo(f"GraphQL API and console: http://{host_of(listener)}:{listener.getsockname()[1]}/graphql")
+        address = f"http://{host_of(listener)}:{listener.getsockname()[1]}/"
+        typer.echo(f"GraphQL API and console: {address}graphql\nExplorer: {address}")
         if graph.browser_url:
             typer.echo(f"Neo4j Browser: {graph.browser_url} (`fkg db status` tells how to log in)")
         config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5)

@@ -1,6 +1,6 @@
 """A draft: one photo on its way to a record, filled in by each stage of the extractor."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import torch
 from torch import Tensor
@@ -59,7 +59,8 @@ class Draft:
         record.fingerprint, record.pictures = fingerprint(self.picture, self.file_size), {}
         everyone = list(map(self._in_photo, self.everyone))
         for number, (person, look) in enumerate(zip(record.people, self.looks, strict=True)):
-            if person.may_be_shown and (jpeg := evidence_picture(self.picture, look, everyone)):
+            worn = replace(look, person=person)  # The occasion may have changed a garment's category.
+            if person.may_be_shown and (jpeg := evidence_picture(self.picture, worn, everyone)):
                 person.picture = f"{self.photo.sha256[:2]}/{self.photo.sha256[2:32]}-{number}.jpg"
                 record.pictures[person.picture] = jpeg
 

@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from fkg.domain.cutouts import encode_cutouts
 from fkg.domain.records import Box
 from fkg.vision.crops import area, scaled
+from fkg.vision.cutouts import find_cutouts
 from fkg.vision.decoding import Picture
 from fkg.vision.looks import Look
 from fkg.vision.parts import PARTS
 
 Grid = NDArray[np.bool_]
 
-SIDE = 256
+SIDE = 384
 # The blur is made from this many pixels along the longer side, so there is no detail in it to recover.
 BLUR_SIDE = 6
 # Tights are sheer, and bare legs are often taken for them.
@@ -52,7 +54,8 @@ def evidence_picture(picture: Picture, look: Look, everyone: Iterable[Box]) -> b
     result = Image.composite(sharp, blur, stencil.resize(sharp.size, Image.Resampling.BILINEAR))
     result.info.clear()
     file = BytesIO()
-    result.save(file, "JPEG", quality=80)
+    cutouts = list(find_cutouts(look, np.asarray(stencil) > 0))
+    result.save(file, "JPEG", quality=80, comment=encode_cutouts(cutouts))
     return file.getvalue()
 
 

@@ -174,10 +174,9 @@ def test_a_body_that_is_not_a_graphql_request_gets_a_400(serve):
 
 def test_a_browser_gets_a_console_whose_files_all_come_from_the_server(serve):
     client = serve()
-    page = client.get("/", headers={"Accept": "text/html"})
+    page = client.get("/graphql", headers={"Accept": "text/html"})
     files = re.findall(r'(?:src|href)="(?!data:)(.*?)"', page.text)
 
-    assert page.url.path == "/graphql"
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
     assert [client.get(f"/{file}").status_code for file in files] == [200] * 5
     assert client.get("/graphql", params={"query": LOOKS}).json() == {"data": {"coverage": {"looks": 0}}}

@@ -20,13 +20,14 @@ def test_it_prints_its_addresses_answers_and_stops_quietly(graph):
     command = [sys.executable, "-m", "fkg", "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = server.stdout.readline().split()[-1]
+            address, explorer = (server.stdout.readline().split()[-1] for _ in range(2))
             assert graph.browser_url in server.stdout.readline()
             answer = httpx2.post(address, json={"query": "{ graph { posts } }"}, trust_env=False, timeout=30)
         finally:
             server.send_signal(signal.SIGINT)
         assert "Traceback" not in server.stderr.read()
     assert address.startswith("http://127.0.0.1:")
+    assert address == f"{explorer}graphql"
     assert answer.json() == {"data": {"graph": {"posts": 0}}}
 
 

@@ -1,0 +1,30 @@
+"""The query for an outfit's board."""
+
+from typing import Annotated
+
+import strawberry
+from strawberry import argument, field
+
+from fkg.api import inputs
+from fkg.api.context import Info
+from fkg.api.inputs import Among, AtOccasion
+from fkg.knowledge.boards import find_board
+
+
+@strawberry.type
+class BoardQuery:
+    @field(
+        description="A PNG of an outfit's clothes, cut from looks' pictures and joined. The slice's looks are "
+        "preferred. Null if no picture shows one of them whole."
+    )
+    async def board_url(
+        self,
+        info: Info,
+        wearing: Annotated[list[inputs.StyleInput], argument(description="Shoes and accessories are left out.")],
+        occasion: AtOccasion = None,
+        among: Among = None,
+    ) -> str | None:
+        taxonomy = info.context.taxonomy
+        garments = inputs.garments_of("wearing", wearing, taxonomy)
+        board = await info.context.count(find_board, garments, inputs.slice_of(among, occasion, taxonomy))
+        return board and f"{info.context.address}boards/{board}.png"

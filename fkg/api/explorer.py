@@ -1,0 +1,46 @@
+"""The explorer's routes: its page, the Cypher that it shows, outfit boards and the outfit check."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from fkg.api.context import COUNTERS
+from fkg.api.live import LiveSnapshot
+from fkg.api.outfit_check import PHOTO_BYTES, OutfitCheck
+from fkg.graph import statements
+from fkg.knowledge.boards import draw_board
+
+PAGE = Path(__file__).with_name("static") / "explorer" / "index.html"
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob: data:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+
+
+def explorer_routes(live: LiveSnapshot, guarded: Callable[[ASGIApp], ASGIApp]) -> list[BaseRoute]:
+    """The page and the Cypher hold no data, and so need no token."""
+
+    async def page(_: Request) -> Response:
+        return FileResponse(PAGE, headers={"Content-Security-Policy": POLICY, "Referrer-Policy": "no-referrer"})
+
+    async def board(request: Request) -> Response:
+        snapshot, name = await live.current(), request.path_params["board"]
+        if png := await asyncio.get_running_loop().run_in_executor(COUNTERS, draw_board, snapshot, name):
+            return Response(png, media_type="image/png", headers={"Cache-Control": "private, no-cache"})
+        return PlainTextResponse("There is no such board.", 404)
+
+    guard = [Middleware(guarded)]
+    check = OutfitCheck(live.taxonomy)
+    return [
+        Route("/", page),
+        Mount("/cypher", StaticFiles(directory=statements.FOLDER / "explorer")),
+        Route("/boards/{board}.png", board, middleware=guard),
+        Route("/check", check.answer, methods=["POST"], middleware=guard, max_body_size=PHOTO_BYTES),
+    ]

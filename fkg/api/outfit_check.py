@@ -1,0 +1,67 @@
+"""Reads the outfits in a photo that is posted to the server. The photo is only ever in memory."""
+
+import asyncio
+from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+
+from fkg.domain.errors import FkgError
+from fkg.domain.photos import Photo, Skipped
+from fkg.domain.records import Garment
+from fkg.domain.styles import Style
+from fkg.domain.taxonomy import Taxonomy
+from fkg.vision.decoding import UnreadablePhotoError, decode
+from fkg.vision.drawing import annotate
+
+if TYPE_CHECKING:
+    from fkg.vision.extractor import Extractor
+
+PHOTO_BYTES = 30 * 2**20
+MOST_WAITING = 8
+# Another site's page cannot make a browser send this type without the server's leave.
+PHOTO_TYPE = "application/octet-stream"
+
+
+class OutfitCheck:
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self._taxonomy = taxonomy
+        # A thread of its own, so that no query waits behind a photo.
+        self._reader = ThreadPoolExecutor(1, thread_name_prefix="check")
+        self._places = asyncio.Semaphore(MOST_WAITING)
+
+    async def answer(self, request: Request) -> Response:
+        if request.headers.get("content-type") != PHOTO_TYPE:
+            return PlainTextResponse(f"Send the photo's bytes as {PHOTO_TYPE}.", 415)
+        if self._places.locked():
+            return PlainTextResponse("Too many photos are waiting. Try again in a moment.", 503)
+        async with self._places:
+            try:
+                return await asyncio.get_running_loop().run_in_executor(self._reader, self._read, await request.body())
+            except UnreadablePhotoError as error:
+                return PlainTextResponse(f"Cannot read the file: {error}.", 422)
+            except FkgError as error:
+                return PlainTextResponse(str(error), 503)
+
+    def _read(self, data: bytes) -> Response:
+        picture = decode(data)
+        (record,) = self._extractor.extract([Photo("photo", lambda: data)])
+        if isinstance(record, Skipped):
+            raise UnreadablePhotoError(record.reason)
+        people = [{"gender": person.gender, "styles": list(map(_key, person.garments))} for person in record.people]
+        drawn = b64encode(annotate(picture, record, self._taxonomy)).decode()
+        answer = {"people": people, "picture": f"data:image/jpeg;base64,{drawn}"}
+        return JSONResponse(answer, headers={"Cache-Control": "no-store"})
+
+    @cached_property
+    def _extractor(self) -> "Extractor":
+        from fkg.vision.extractor import Extractor
+
+        return Extractor(self._taxonomy)
+
+
+def _key(garment: Garment) -> str:
+    return Style.of(garment.category, {name: told.value for name, told in garment.attributes.items()}).key

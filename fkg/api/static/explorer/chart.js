@@ -1,0 +1,20 @@
+// Observable Plot, under a Content-Security-Policy and at any width.
+
+import { html, show } from "./dom.js";
+
+export const INK = "#2a2225";
+export const ACCENT = "#9c2f45";
+export const SECOND = "#2f6f7a";
+
+/** `options` takes the width, and is called again when that changes. */
+export function chart(ariaLabel, options) {
+  const holder = html("div", { class: "chart" });
+  let drawn = 0;
+  new ResizeObserver(([{ contentRect: { width } }]) => {
+    if (!width || width === drawn) return;
+    const plot = Plot.plot({ width: (drawn = width), ariaLabel, ...options(width) });
+    plot.querySelector("style").remove(); // The policy refuses it, so results.css stands in.
+    requestAnimationFrame(() => show(holder, plot));
+  }).observe(holder);
+  return holder;
+}

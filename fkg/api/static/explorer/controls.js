@@ -1,0 +1,106 @@
+// The filters. Each is a function of the state that gives an input named after its entry in the URL.
+
+import { html } from "./dom.js";
+import { capital, countryName, known, members, spoken, taxonomy } from "./vocabulary.js";
+
+export const FILTERS = ["occasion", "gender", "ageGroup", "country", "city", "season", "since", "until", "hashtag", "stated"];
+
+const plain = (...names) => names.map((name) => [name, capital(spoken(name))]);
+
+const phrased = (labels, prefix = "") => labels.map(({ name, phrase }) => [prefix + name, capital(phrase)]);
+
+const labelled = (label, input) => html("label", { class: "control" }, html("span", {}, label), input);
+
+/** An option is [value, text], or [heading, options]. A value from the URL that none has is offered as it is. */
+export const select = (name, label, options) => (state) => {
+  const chosen = state[name] ?? "";
+  const option = ([value, text]) =>
+    Array.isArray(text)
+      ? html("optgroup", { label: value }, text.map(option))
+      : html("option", { value, selected: value === chosen }, text);
+  const input = html("select", { name }, options.map(option));
+  if (input.value !== chosen) input.append(option([chosen, chosen]));
+  return labelled(label, input);
+};
+
+const entry = (name, label, attributes) => (state) =>
+  labelled(label, html("input", { name, value: state[name], ...attributes }));
+
+export const pills = (name, label, options) => (state) =>
+  html(
+    "div",
+    { class: `pills ${name}`, role: "radiogroup", "aria-label": label },
+    options.map(([value, text]) =>
+      html("label", {}, html("input", { type: "radio", name, value, checked: value === (state[name] ?? "") }), text),
+    ),
+  );
+
+export const row = (...controls) => (state) => html("div", { class: "row" }, controls.map((control) => control(state)));
+
+export const occasionPills = (...first) => pills("occasion", "Occasion", [...first, ...phrased(taxonomy.occasions)]);
+
+export const occasion = (prefix = "") =>
+  select(`${prefix}occasion`, "Occasion", [["", "Any"], ...phrased(taxonomy.occasions)]);
+
+export const gender = (prefix = "") =>
+  select(`${prefix}gender`, "Who", [["", "Everyone"], ["female", "Women"], ["male", "Men"]]);
+
+export const rank = () => pills("rank", "Order", plain("popular", "distinctive"));
+
+export const category = (nothing = [["", "Everything"]]) =>
+  select("category", "Garment", [
+    ...nothing,
+    ["clothing", "Any clothing"],
+    ...taxonomy.groups.map((group) => [capital(group), [[group, `Any ${group}`], ...phrased(members(group))]]),
+  ]);
+
+export const dimension = (name, label, dimensions) => select(name, label, plain(...dimensions.map((one) => one.name)));
+
+export const detail = (label = "Detail") =>
+  select("by", label, [
+    ["category", "None"],
+    ...plain(...taxonomy.dimensions.map(({ name }) => name)),
+    ["color,pattern", "Color and pattern"],
+  ]);
+
+export const attribute = () =>
+  select("attribute", "With", [
+    ["", "Anything"],
+    ...taxonomy.dimensions.map(({ name, values }) => [capital(spoken(name)), phrased(values, `${name}=`)]),
+  ]);
+
+/** Who, where and when, after the controls that a view puts first. */
+export function filters(first = [], prefix = "") {
+  const [since, until, hashtag, stated] = ["since", "until", "hashtag", "stated"].map((name) => prefix + name);
+  const rare = row(
+    entry(since, "From", { type: "date" }),
+    entry(until, "Until", { type: "date" }),
+    entry(hashtag, "Hashtag", { placeholder: "#ootd", autocomplete: "off" }),
+    select(stated, "Guessed occasions", [["", "Count them"], ["only", "Leave them out"]]),
+  );
+  const more = (state) =>
+    html(
+      "details",
+      { class: "more", open: [since, until, hashtag, stated].some((name) => state[name]) },
+      html("summary", {}, "More filters"),
+      rare(state),
+    );
+  return row(
+    ...first,
+    gender(prefix),
+    select(`${prefix}ageGroup`, "Age", [["", "Any"], ...plain("child", "young", "adult", "senior")]),
+    select(`${prefix}country`, "Country", [["", "Any"], ...known.countries.map(({ name }) => [name, countryName(name)])]),
+    select(`${prefix}city`, "City", [["", "Any"], ...known.cities.map(({ name }) => [name, name])]),
+    select(`${prefix}season`, "Season", [["", "Any"], ...plain("spring", "summer", "autumn", "winter")]),
+    more,
+  );
+}
+
+/** The filters whose names have a prefix, without it. */
+export const unprefixed = (state, prefix) =>
+  Object.fromEntries(
+    Object.entries(state).flatMap(([name, value]) => (name.startsWith(prefix) ? [[name.slice(prefix.length), value]] : [])),
+  );
+
+/** The occasions with the most looks first. */
+export const commonOccasions = () => [...known.occasions, ...taxonomy.occasions].map(({ name }) => name);

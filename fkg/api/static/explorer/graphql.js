@@ -1,0 +1,44 @@
+// Writes queries with their values in place, so that what "Show the query" gives runs as it stands.
+
+export const STYLE = "style { key name }";
+export const SUPPORT = "support { share weight count total posts lift distinctiveness }";
+
+const ENUMS = ["gender", "ageGroup", "season", "rank", "step"];
+
+const given = (object) => Object.entries(object).filter(([, value]) => value !== undefined && value !== "");
+
+const pairs = (object) => given(object).map(([name, value]) => `${name}: ${literal(value, name)}`);
+
+function literal(value, name) {
+  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
+  if (typeof value === "object") return `{${pairs(value).join(", ")}}`;
+  return ENUMS.includes(name) && /^\w+$/.test(value) ? value.toUpperCase() : JSON.stringify(value);
+}
+
+const indented = (lines) => lines.join("\n").replace(/^/gm, "  ");
+
+export function field(name, values, ...selection) {
+  const written = pairs(values);
+  const oneLine = written.join(", ");
+  const head = !oneLine ? name : oneLine.length < 70 ? `${name}(${oneLine})` : `${name}(\n${indented(written)}\n)`;
+  return selection.length ? `${head} {\n${indented(selection)}\n}` : head;
+}
+
+export const query = (...fields) => `{\n${indented(fields.flat())}\n}`;
+
+/** One field for each of some things. The answer's values come back in the same order. */
+export const queryEach = (things, fieldOf) => query(things.map((thing, index) => `q${index}: ${fieldOf(thing)}`));
+
+/** The `occasion` and `among` arguments that the filters stand for. */
+export function sliceOf({ occasion, gender, ageGroup, country, city, season, since, until, hashtag, stated }) {
+  const among = { gender, ageGroup, country, city, season, since, until, hashtag, statedOccasion: stated && true };
+  return { occasion, among: given(among).length ? among : undefined };
+}
+
+export function styleInput(key) {
+  const [category, ...rest] = key.split("|");
+  const attributes = rest.map((pair) => pair.split("=")).map(([dimension, value]) => ({ dimension, value }));
+  return { category, attributes: attributes.length ? attributes : undefined };
+}
+
+export const dimensionsOf = (by) => (by && by !== "category" ? by.split(",") : undefined);

@@ -1,0 +1,96 @@
+// Shows the view that the URL names, and keeps the two in step.
+
+import { FILTERS, unprefixed } from "./controls.js";
+import { failure, html, note, show } from "./dom.js";
+import { showLooks } from "./looks.js";
+import { hasToken, keepToken, TokenNeeded } from "./server.js";
+import { addressOf, changeState, readState } from "./state.js";
+import boards from "./views/boards.js";
+import check from "./views/check.js";
+import compare from "./views/compare.js";
+import matching from "./views/matching.js";
+import network from "./views/network.js";
+import trends from "./views/trends.js";
+import wear from "./views/wear.js";
+import { known, loadVocabulary } from "./vocabulary.js";
+
+// A view has a `name`, and gives its `defaults`, `controls`, `heading` and `results`.
+const VIEWS = new Map(Object.entries({ wear, boards, matching, network, trends, compare, check }));
+const [nav, heading, form, results] = ["nav", "h1", "#controls", "#results"].map((one) => document.querySelector(one));
+
+let drawn;
+
+function current() {
+  const { view: name, looks, side, ...given } = readState();
+  const view = VIEWS.get(name) ?? wear;
+  return { view, looks, side, state: { ...view.defaults?.(), ...given } };
+}
+
+function drawResults() {
+  const { view, state, looks, side } = current();
+  const showing = view.name + JSON.stringify(state);
+  if (showing !== drawn) {
+    drawn = showing;
+    document.title = `${view.heading(state)} · fkg`;
+    show(heading, view.heading(state));
+    show(results, view.results(state));
+  }
+  showLooks(looks, side ? unprefixed(state, side) : state);
+}
+
+function drawPage() {
+  const { view, state } = current();
+  const link = ([name, one]) =>
+    html("a", { href: addressOf({ view: name }), "aria-current": one === view && "page", onclick: follow(name) }, one.name);
+  show(nav, [...VIEWS].map(link));
+  show(form, view.controls().map((control) => control(state)));
+  drawResults();
+}
+
+/** The filters that were chosen come along, if the next view has them too. */
+const follow = (name) => (event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const next = html("form", {}, VIEWS.get(name).controls().map((control) => control({})));
+  const carried = Object.entries(readState()).filter(([key]) => FILTERS.includes(key) && next.elements[key]);
+  history.pushState(null, "", addressOf({ view: name, ...Object.fromEntries(carried) }));
+  drawPage();
+  heading.focus();
+};
+
+function askForToken() {
+  const input = html("input", { type: "password", required: true, autocomplete: "current-password" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    keepToken(input.value.trim());
+    start();
+  };
+  show(heading, "This server has a token");
+  const label = html("label", { class: "control" }, html("span", {}, "FKG_TOKEN"), input);
+  show(
+    results,
+    hasToken() && failure(new Error("That is not the server’s token.")),
+    html("form", { class: "row", onsubmit }, label, html("button", { class: "action" }, "Open")),
+  );
+  input.focus();
+}
+
+async function start() {
+  try {
+    await loadVocabulary();
+  } catch (error) {
+    return error instanceof TokenNeeded ? askForToken() : show(results, failure(error));
+  }
+  if (!known.looks) {
+    show(heading, "The graph is empty");
+    return show(results, note("Run ", html("code", {}, "fkg ingest FOLDER"), " on some photos, and reload this page."));
+  }
+  form.addEventListener("submit", (event) => event.preventDefault());
+  // All of the form goes into the URL, since its defaults can change with the data.
+  form.addEventListener("change", () => changeState(Object.fromEntries(new FormData(form))));
+  addEventListener("statechange", drawResults);
+  addEventListener("popstate", drawPage);
+  drawPage();
+}
+
+start();

@@ -1,0 +1,53 @@
+// One question to the API: its heading, its answer in every state, and "Show the query".
+
+import { awaiting, html, note, show, warning } from "./dom.js";
+import { field, query, sliceOf } from "./graphql.js";
+import { counted, percent, THIN_SLICE } from "./numbers.js";
+import { ask } from "./server.js";
+
+// The filters, and the `coverage` field that tells how many looks have a value for each.
+const NEEDS = { ageGroup: "ageGroup", country: "country", city: "city", season: "season", since: "date", until: "date" };
+
+export const tooFew = () => note("Nothing here was seen in two posts or more. Try fewer filters or less detail.");
+
+const listing = (language, text) => [html("h3", {}, language), html("pre", { tabindex: 0, class: language }, text)];
+
+export function queryButton(graphql, cypher, label = "Show the query") {
+  const body = html("div");
+  const consoleLink = html("a", { href: `graphql#${new URLSearchParams({ query: graphql })}` }, "Open in the console");
+  const fill = () =>
+    show(body, listing("GraphQL", graphql), consoleLink, cypher && awaiting(cypher().then((text) => listing("Cypher", text))));
+  return html("details", { class: "query" }, html("summary", { onclick: fill }, label), body);
+}
+
+/** `draw` takes the answers of the query's fields, in order. */
+export function panel({ title, lede, graphql, cypher, draw }) {
+  const answer = ask(graphql).then((data) => draw(...Object.values(data)));
+  return html(
+    "section",
+    { class: "panel", "aria-label": title },
+    html("h2", {}, title),
+    queryButton(graphql, cypher),
+    html("p", { class: "lede" }, lede),
+    awaiting(answer),
+  );
+}
+
+/** How much a slice rests on, and a warning if that is too little. */
+export function sliceSize(state, name = "This slice") {
+  const graphql = query(
+    field("coverage", sliceOf(state), "looks posts"),
+    field("all: coverage", {}, "ageGroup country city season date"),
+  );
+  const describe = ({ coverage: { looks, posts }, all }) => {
+    const size = `${counted(looks, "look")} in ${counted(posts, "post")}`;
+    if (posts >= THIN_SLICE) return html("p", { class: "size" }, `${name} has ${size}.`);
+    const needed = new Set(Object.entries(NEEDS).flatMap(([filter, fact]) => (state[filter] ? [fact] : [])));
+    const gaps = [...needed]
+      .filter((fact) => all[fact] < 0.5)
+      .map((fact) => ` ${percent(all[fact])} of all looks have a known ${fact.replace("Group", "")}.`);
+    return warning(looks ? `${name} is too thin to trust: only ${size}.` : `${name} has no looks.`, gaps);
+  };
+  // The panels show any error, and they ask about the same slice.
+  return awaiting(ask(graphql).then(describe, () => null), "\u00a0");
+}

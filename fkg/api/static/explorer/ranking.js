@@ -1,0 +1,51 @@
+// Counted styles and outfits, each a button to the looks behind its number.
+
+import { html } from "./dom.js";
+import { FEW_POSTS, inFull, interval, percent, range, tally } from "./numbers.js";
+import { tooFew } from "./panel.js";
+import { openLooks } from "./state.js";
+import { swatch } from "./swatches.js";
+import { capital } from "./vocabulary.js";
+
+const badges = ({ posts, lift, distinctiveness }) => [
+  distinctiveness >= 1.25 && html("span", { class: "badge" }, `${lift.toFixed(1)}× usual`),
+  posts < FEW_POSTS && html("span", { class: "badge doubt" }, `${posts} posts`),
+];
+
+function bar(support, longest) {
+  const [share, low, high] = [support.share, ...interval(support)].map((one) => `${(100 * one) / longest}%`);
+  return html("span", { class: "bar", style: { "--share": share, "--low": low, "--high": high } });
+}
+
+export function rankedStyles(worn) {
+  if (!worn.length) return tooFew();
+  const longest = Math.max(...worn.map(({ support }) => interval(support)[1]));
+  const entry = ({ style, support }) =>
+    html(
+      "button",
+      { type: "button", title: inFull(support), onclick: () => openLooks([style.key]) },
+      swatch(style.key),
+      html("span", { class: "name" }, capital(style.name), badges(support)),
+      html("strong", {}, percent(support.share)),
+      bar(support, longest),
+      html("small", {}, range(support)),
+    );
+  return html("ol", { class: "ranking" }, worn.map((one) => html("li", {}, entry(one))));
+}
+
+/** `picture` takes an outfit's style keys and its place in the list. */
+export function outfitCards(outfits, picture) {
+  const card = ({ key, name, support }, index) =>
+    html(
+      "button",
+      { type: "button", title: inFull(support), onclick: () => openLooks([key]) },
+      picture(key.split("+"), index),
+      html("span", { class: "name" }, capital(name)),
+      html("small", {}, html("strong", {}, percent(support.share)), ` ${tally(support)}`),
+      html("span", {}, badges(support)),
+    );
+  return html("ol", { class: "cards" }, outfits.map((one, index) => html("li", {}, card(one, index))));
+}
+
+export const styleChip = ({ key, name }) =>
+  html("button", { type: "button", class: "chip", onclick: () => openLooks([key]) }, swatch(key), name);

@@ -1,0 +1,55 @@
+import { category, commonOccasions, detail, filters, occasion, row, unprefixed } from "../controls.js";
+import { html, note } from "../dom.js";
+import { gapChart, legend } from "../gaps.js";
+import { dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
+import { signed } from "../numbers.js";
+import { panel, sliceSize } from "../panel.js";
+import { openLooks, readState } from "../state.js";
+import { capital, sliceName } from "../vocabulary.js";
+
+const SIDES = ["this.", "that."];
+
+const sidesOf = (state) => SIDES.map((prefix) => unprefixed(state, prefix));
+
+const side = (prefix, title) => (state) =>
+  html("fieldset", {}, html("legend", {}, title), filters([occasion(prefix)], prefix)(state));
+
+const rowsOf = (differences, at) =>
+  differences.map(({ style, gap, leastGap, ...supports }) => ({
+    style,
+    supports: [supports.this, supports.that],
+    remark: `${signed(100 * gap, 0)} points${leastGap > 0 ? "" : ", may be chance"}`,
+    onclick: () => openLooks([style.key], SIDES[at]),
+  }));
+
+function halves({ moreInThis, moreInThat }, names) {
+  const both = [moreInThis, moreInThat].map(rowsOf);
+  const half = (rows, at) =>
+    html("div", {}, html("h3", {}, `Worn more: ${names[at]}`), rows.length ? gapChart(rows, both.flat()) : note("Nothing."));
+  return [legend(names.map(capital)), html("div", { class: "columns" }, both.map(half))];
+}
+
+function differences(state) {
+  const [[one, other], names] = [sliceOf, sliceName].map((of) => sidesOf(state).map(of));
+  const selection = [STYLE, "gap leastGap", ...["this", "that"].map((name) => SUPPORT.replace("support", name))];
+  const values = { this: one, that: other, category: state.category, by: dimensionsOf(state.by), first: 8 };
+  return panel({
+    title: "What sets them apart",
+    lede: "Each style’s share on both sides, with 95% intervals. The surest gaps come first.",
+    graphql: query(field("compare", values, field("moreInThis", {}, ...selection), field("moreInThat", {}, ...selection))),
+    draw: (found) => halves(found, names),
+  });
+}
+
+export default {
+  name: "Compare",
+  // Once any filter is chosen, a missing occasion means any.
+  defaults() {
+    const chosen = "by" in readState() || sidesOf(readState()).some((one) => Object.keys(one).length);
+    const [one, other] = chosen ? [] : new Set(commonOccasions());
+    return { by: "category", "this.occasion": one, "that.occasion": other };
+  },
+  controls: () => [side(SIDES[0], "This"), side(SIDES[1], "That"), row(category(), detail())],
+  heading: (state) => capital(sidesOf(state).map(sliceName).join(" against ")),
+  results: (state) => [sidesOf(state).map((one, at) => sliceSize(one, ["This side", "That side"][at])), differences(state)],
+};

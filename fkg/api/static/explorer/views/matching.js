@@ -1,0 +1,78 @@
+import { dimension, filters, occasion, rank, row } from "../controls.js";
+import { cypherFor } from "../cypher.js";
+import { failure, html } from "../dom.js";
+import { field, queryEach, sliceOf, SUPPORT } from "../graphql.js";
+import { heatmap } from "../heatmap.js";
+import { FEW_POSTS } from "../numbers.js";
+import { panel, sliceSize } from "../panel.js";
+import { openLooks } from "../state.js";
+import { attributeSwatch, swatch } from "../swatches.js";
+import { capital, dimensionNamed, members, sliceName, spoken, taxonomy } from "../vocabulary.js";
+
+const [UPPER, LOWER] = [["top", "outer"], ["bottom"]];
+
+const dimensionsOn = (half) =>
+  taxonomy.dimensions.filter(({ categories }) => members(...half).some(({ name }) => categories.includes(name)));
+
+const lede = ({ rank }) =>
+  (rank === "distinctive"
+    ? "How many times the usual share of a column is worn below a row. Red attracts, and teal repels."
+    : "Of the looks with a row above, the share with a column below.") + ` Italics rest on under ${FEW_POSTS} posts.`;
+
+function categories(state) {
+  const [rows, columns] = [UPPER, LOWER].map((half) => members(...half).map((one) => ({ ...one, swatch: swatch(one.name) })));
+  const matches = ({ name }) =>
+    field("matches", { style: { category: name }, category: "bottom", ...sliceOf(state), first: 100 }, "style { key }", SUPPORT);
+  const [upper, lower] = [rows, columns].map((half) => half.map(({ name }) => name));
+  return panel({
+    title: "Tops against bottoms",
+    lede: lede(state),
+    graphql: queryEach(rows, matches),
+    cypher: cypherFor("categories", state, { upper, lower }, !state.occasion),
+    draw: (...answers) =>
+      heatmap({
+        rows,
+        columns,
+        cells: answers.map((found) => new Map(found.map(({ style, support }) => [style.key, support]))),
+        distinctive: state.rank === "distinctive",
+        onclick: (...pair) => openLooks(pair.map(({ name }) => name)),
+      }),
+  });
+}
+
+function attributes(state) {
+  const { above, below } = state;
+  const unknown = [above, below].find((name) => !dimensionNamed(name));
+  if (unknown !== undefined) return failure(new Error(`There is no dimension “${unknown}”.`));
+  const [rows, columns] = [above, below].map((name) =>
+    dimensionNamed(name).values.map((value) => ({ ...value, swatch: attributeSwatch(name, value.name) })),
+  );
+  const matches = ({ name: value }) => {
+    const values = { attribute: { dimension: above, value }, dimension: below, ...sliceOf(state), first: 100 };
+    return field("attributeMatches", values, "attribute { value }", SUPPORT);
+  };
+  return panel({
+    title: `${capital(spoken(above))} against ${spoken(below)}`,
+    lede: lede(state),
+    graphql: queryEach(rows, matches),
+    cypher: cypherFor("attributes", state, { above, below }, !state.occasion),
+    draw: (...answers) =>
+      heatmap({
+        rows,
+        columns,
+        cells: answers.map((found) => new Map(found.map(({ attribute, support }) => [attribute.value, support]))),
+        distinctive: state.rank === "distinctive",
+      }),
+  });
+}
+
+export default {
+  name: "Matching",
+  defaults: () => ({ above: "color", below: "color", rank: "popular" }),
+  controls: () => [
+    filters([occasion()]),
+    row(dimension("above", "Above", dimensionsOn(UPPER)), dimension("below", "Below", dimensionsOn(LOWER)), rank()),
+  ],
+  heading: (state) => `What goes with what: ${sliceName(state)}`,
+  results: (state) => [sliceSize(state), html("div", { class: "columns uneven" }, categories(state), attributes(state))],
+};

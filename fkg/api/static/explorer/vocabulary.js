@@ -1,0 +1,68 @@
+// The names that the server knows, and how they read.
+
+import { ask } from "./server.js";
+
+const QUERY = `{
+  taxonomy {
+    occasions { name phrase }
+    groups
+    categories { name phrase group }
+    dimensions { name categories values { name phrase } }
+  }
+  coverage { looks occasions { name looks } countries(first: 300) { name } cities(first: 300) { name } }
+}`;
+
+const REGIONS = new Intl.DisplayNames(["en"], { type: "region" });
+
+export let taxonomy, known;
+
+export async function loadVocabulary() {
+  ({ taxonomy, coverage: known } = await ask(QUERY));
+}
+
+const named = (list, name) => list.find((entry) => entry.name === name);
+
+export const spoken = (name) => name.replaceAll("_", " ");
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+const categoryNamed = (name) => named(taxonomy.categories, name);
+
+export const groupOf = (key) => categoryNamed(key.split("|")[0])?.group;
+
+export const dimensionNamed = (name) => named(taxonomy.dimensions, name);
+
+export const countryName = (code) => (/^[A-Z]{2}$/.test(code) ? REGIONS.of(code) : code);
+
+/** The categories that some categories, groups or `clothing` stand for. */
+export function members(...kinds) {
+  const wanted = kinds.includes("clothing") ? [...kinds, "top", "outer", "bottom", "full"] : kinds;
+  return taxonomy.categories.filter(({ name, group }) => wanted.includes(name) || wanted.includes(group));
+}
+
+export function styleName(key) {
+  const [category, ...attributes] = key.split("|");
+  const phrases = taxonomy.dimensions.flatMap(({ name, values }) =>
+    values.filter((value) => attributes.includes(`${name}=${value.name}`)).map((value) => value.phrase),
+  );
+  return [...phrases, categoryNamed(category)?.phrase ?? category].join(" ");
+}
+
+/** A style's colour and category alone. */
+export const briefName = (key) => styleName(key.replace(/\|(?!color=)[^|]*/g, ""));
+
+/** A slice in a few words: "wedding, women, Tokyo". */
+export function sliceName({ occasion, gender, ageGroup, country, city, season, since, until, hashtag }) {
+  const words = [
+    occasion && spoken(occasion),
+    { female: "women", male: "men" }[gender],
+    ageGroup,
+    city,
+    country && countryName(country),
+    season,
+    since && `from ${since}`,
+    until && `until ${until}`,
+    hashtag && hashtag.replace(/^#?/, "#"),
+  ];
+  return words.filter(Boolean).join(", ") || "everyone";
+}

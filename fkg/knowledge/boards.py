@@ -1,0 +1,77 @@
+"""Outfit boards: each garment of an outfit, cut from the look's picture that shows it best.
+
+A board's id lists looks, and it is drawn from their pictures each time, so it goes when any of them does.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+from PIL import Image
+
+from fkg.domain.cutouts import Cutout, decode_cutouts
+from fkg.domain.styles import Style
+from fkg.knowledge.collage import collage
+from fkg.knowledge.evidence import LOOK_ID, find_looks, find_picture
+from fkg.knowledge.slices import Slice
+from fkg.knowledge.snapshot import Snapshot, kept
+
+# A look's id and the number of one of its cut-outs.
+PIECE = re.compile(rf"({LOOK_ID.pattern})([0-9])")
+CLOTHES = ("clothing", "role")
+MOST_PIECES = 6
+CANDIDATES = 100
+# A cut-out of this quality ends the search, and one below the least would spoil a board.
+GOOD_QUALITY, LEAST_QUALITY = 0.5, 0.15
+
+
+def find_board(snapshot: Snapshot, wearing: Sequence[Style], among: Slice) -> str | None:
+    """The id of a board with all of the outfit's clothes. Shoes and accessories have no key points to join them by."""
+    taxonomy = snapshot.taxonomy
+    clothes = [style for style in wearing if {*taxonomy.members(style.category)} <= {*taxonomy.members(*CLOTHES)}]
+    if not 0 < len(clothes) <= MOST_PIECES:
+        return None
+    pieces = [_best_piece(snapshot, style, among) for style in clothes]
+    return "-".join(filter(None, pieces)) if all(pieces) else None
+
+
+def draw_board(snapshot: Snapshot, board_id: str) -> bytes | None:
+    """A PNG, or None if the id names a picture that is gone or may not be shown."""
+    pieces = []
+    for name in board_id.split("-", MOST_PIECES - 1):
+        match = PIECE.fullmatch(name)
+        path = find_picture(snapshot, match[1]) if match else None
+        if not match or not path or int(match[2]) >= len(cutouts := _cutouts_in(path)):
+            return None
+        with Image.open(path) as picture:
+            pieces.append((picture.convert("RGB"), cutouts[int(match[2])]))
+    return collage(pieces, snapshot.taxonomy)
+
+
+@kept(most=500)
+def _best_piece(snapshot: Snapshot, style: Style, among: Slice) -> str | None:
+    """From the slice if it has a good one, and else from any occasion, place and time."""
+    categories = snapshot.taxonomy.members(style.category)
+    found: dict[str, float] = {}
+    for wider in dict.fromkeys([among, Slice(gender=among.gender)]):
+        for look in find_looks(snapshot, [style], wider, CANDIDATES, None).nodes:
+            for number, cutout in enumerate(_cutouts_in(look.picture) if look.picture else []):
+                if cutout.quality >= LEAST_QUALITY and cutout.category in _worn_as(style, look.styles, categories):
+                    found[f"{look.id}{number}"] = cutout.quality
+        if max(found.values(), default=0) >= GOOD_QUALITY:
+            break
+    return max(found, key=found.__getitem__, default=None)
+
+
+def _worn_as(style: Style, garments: Sequence[Style], categories: Sequence[str]) -> list[str]:
+    """The categories of a look's garments that are of a style, which may name a whole group."""
+    return [one.category for one in garments if one.category in categories and {*style.attributes} <= {*one.attributes}]
+
+
+def _cutouts_in(path: Path) -> list[Cutout]:
+    try:
+        with Image.open(path) as picture:
+            return decode_cutouts(picture.info.get("comment", b""))
+    except (OSError, msgspec.DecodeError):
+        return []

@@ -1,0 +1,50 @@
+"""A drawn figure in a red top and blue trousers, with its look's picture as the extractor would make it."""
+
+import numpy as np
+import torch
+from PIL import Image
+
+from fkg.graph.pictures import save_pictures
+from fkg.vision.decoding import Picture
+from fkg.vision.evidence import evidence_picture
+from fkg.vision.looks import Crop, Look
+from fkg.vision.parts import PARTS
+from tests.wardrobe import person, record
+
+RED, BLUE, GREEN = (255, 0, 0), (0, 0, 255), (0, 255, 0)
+FRAME, CELL = (0, 0, 320, 640), 8
+BODY, TOP, TROUSERS = (96, 16, 224, 624), (80, 144, 240, 336), (104, 336, 216, 600)
+TOP_POINTS = {
+    "neckline": (30, 148),
+    "shoulder": (70, 150),
+    "armpit": (60, 200),
+    "top_hem": (55, 330),
+    "cuff": (78, 300),
+}
+TROUSER_POINTS = {"waistband": (52, 340), "bottom": (50, 595)}
+
+
+def figure(top="shirt|color=red", bottom="jeans|color=blue", top_box=TOP, **traits):
+    """All that is not its clothes is green, the head included."""
+    wearer = person(top, bottom, **traits)
+    image, masks = Image.new("RGB", FRAME[2:], GREEN), np.zeros((len(PARTS), 80, 40), np.float16)
+    for part, box in {"person": BODY, "top": top_box, "bottom": TROUSERS}.items():
+        x0, y0, x1, y1 = (edge // CELL for edge in box)
+        masks[PARTS.index(part), y0:y1, x0:x1] = 1
+    outfit = zip(wearer.garments, (top_box, TROUSERS), (TOP_POINTS, TROUSER_POINTS), (RED, BLUE), strict=True)
+    for garment, box, points, color in outfit:
+        image.paste(color, box)
+        garment.box = box
+        garment.keypoints = {
+            f"{name}_{side}": (160 + sign * out, y)
+            for name, (out, y) in points.items()
+            for side, sign in (("left", -1), ("right", 1))
+        }
+    return Picture(image, *image.size), Look(wearer, Crop(FRAME, FRAME, torch.empty(0)), masks, torch.empty(0))
+
+
+def pictured(name, *garments, occasion=None, age_group="adult", **traits):
+    """A record of the figure, whose picture is put in the home."""
+    picture, look = figure(*garments, age_group=age_group, picture=f"{name}.jpg", **traits)
+    save_pictures({f"{name}.jpg": evidence_picture(picture, look, [])})
+    return record(f"{name}.jpg", look.person, id=name, occasion=occasion)
