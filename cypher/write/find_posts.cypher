@@ -4,6 +4,8 @@ MATCH (post:Post {id: wanted})
 USING INDEX post:Post(id)
 RETURN post.id AS id, post.entry AS entry
 UNION
+MATCH (:FkgLeftOut)
+WITH count(*) AS left_out WHERE left_out > 0
 UNWIND $ids AS wanted
 MATCH (post:FkgLeftOut {id: wanted})
 USING INDEX post:FkgLeftOut(id)

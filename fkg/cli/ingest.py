@@ -28,14 +28,14 @@ def ingest(
     from fkg.ingest.extraction import Extraction
     from fkg.ingest.pipeline import Pipeline
     from fkg.ingest.report import Report
-    from fkg.sources import read_parts
+    from fkg.sources import listed_parts
 
     taxonomy, skips = load_taxonomy(), SkipList()
     default_country = country_code(country) if country else None
-    parts = read_parts(sources, taxonomy, download)
+    parts = listed_parts(sources, taxonomy)
     extraction = Extraction(taxonomy, model, for_graph=True)
     with connect() as graph, closing(Report()) as report:
-        Pipeline(graph, extraction, report, progress_bar, skips.add, default_country).run(parts, sample)
+        Pipeline(graph, extraction, report, progress_bar, skips.add, default_country).run(parts, sample, download)
         if not report.posts.total():
             raise skips.nothing_read("photo or record")
         typer.echo("\n".join([*_summary(report), *skips.summary(), f"Photo by photo: {printable(report.save())}", ""]))

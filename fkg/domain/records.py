@@ -14,7 +14,11 @@ Point = tuple[float, float]
 OccasionSource = Literal["given", "hashtag", "caption", "picture"]
 
 
-class Post(msgspec.Struct, kw_only=True, omit_defaults=True):
+class Plain(msgspec.Struct, gc=False):
+    """Never part of a cycle, so the garbage collector need not walk the millions that an ingest makes."""
+
+
+class Post(Plain, kw_only=True, omit_defaults=True):
     id: str | None = None
     caption: str | None = None
     taken_at: datetime | None = None
@@ -34,18 +38,18 @@ class Post(msgspec.Struct, kw_only=True, omit_defaults=True):
         return self.taken_at and self.taken_at.replace(tzinfo=self.taken_at.tzinfo or UTC).astimezone(UTC)
 
 
-class Occasion(msgspec.Struct, kw_only=True):
+class Occasion(Plain, kw_only=True):
     name: str
     score: Score = 1.0
     source: OccasionSource = "given"
 
 
-class Attribute(msgspec.Struct):
+class Attribute(Plain):
     value: str
     score: Score = 1.0
 
 
-class Garment(msgspec.Struct, kw_only=True):
+class Garment(Plain, kw_only=True):
     category: str
     box: Box | None = None
     score: Score = 1.0
@@ -53,7 +57,7 @@ class Garment(msgspec.Struct, kw_only=True):
     keypoints: dict[str, Point] = {}
 
 
-class Person(msgspec.Struct, kw_only=True):
+class Person(Plain, kw_only=True):
     box: Box | None = None
     gender: str | None = None
     age_group: str | None = None
@@ -76,7 +80,7 @@ class Fingerprint(msgspec.Struct, frozen=True):
     file_size: int
 
 
-class Record(msgspec.Struct, kw_only=True):
+class Record(Plain, kw_only=True):
     photo: str
     # The hash of the photo file's bytes. It identifies a photo whatever its name.
     sha256: str | None = None

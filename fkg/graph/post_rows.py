@@ -26,7 +26,7 @@ class PostRows:
         self.occasions = list(taxonomy.occasions)
         self.attributes = [(name, value) for name, known in taxonomy.dimensions.items() for value in known.values]
         self._attribute_positions = {attribute: position for position, attribute in enumerate(self.attributes)}
-        self._style_name = cache(lambda style: style.name(taxonomy))
+        self._garment_name = cache(lambda kind, color: Style.of(kind, {"color": color} if color else {}).name(taxonomy))
 
     def row(self, entry: Entry) -> Row:
         """A post with no photo that counts has no `looks`, and is a row for cypher/write/left_out.cypher."""
@@ -73,12 +73,12 @@ class PostRows:
     def _garment(self, garment: Garment) -> tuple[str, Any]:
         values = {dimension: attribute.value for dimension, attribute in garment.attributes.items()}
         style = Style.of(garment.category, values)
-        name = self._style_name(Style(style.category, tuple(pair for pair in style.attributes if pair[0] == "color")))
+        name = self._garment_name(garment.category, values.get("color"))
         attributes = [
-            (self._attribute_positions[dimension, attribute.value], attribute.score)
+            [self._attribute_positions[dimension, attribute.value], attribute.score]
             for dimension, attribute in garment.attributes.items()
         ]
-        return style.key, (name, garment.category, attributes)
+        return style.key, [name, garment.category, attributes]
 
 
 def _trust(occasion: Occasion) -> tuple[int, float]:

@@ -23,6 +23,7 @@ from fkg.ingest.report import Report
 from fkg.ingest.sampling import Numbered, sample
 from fkg.ingest.spool import Spool
 from fkg.sources import Part
+from fkg.sources.downloads import with_downloads
 
 
 @dataclass
@@ -34,14 +35,15 @@ class Pipeline:
     skip: Callable[[Skipped], None]
     default_country: str | None = None
 
-    def run(self, parts: Iterable[Part], sample_size: int | None = None) -> None:
+    def run(self, parts: Iterable[Part], sample_size: int | None = None, download: bool = False) -> None:
         taxonomy = self.extraction.taxonomy
         prepare(self.graph, taxonomy)
         writer = FactWriter(self.graph, taxonomy, self.report.add_receipt, self.default_country)
         items = ((number, item) for number, part in enumerate(parts) for item in part)
+        chosen = sample(items, sample_size) if sample_size else items
         try:
             with closing(Spool()) as read, closing(Spool()) as waiting, writer:
-                self._read(sample(items, sample_size) if sample_size else items, read)
+                self._read(_fetched(chosen, download), read)
                 interim = Interim(self.graph, taxonomy, writer.flush)
                 for stage in (self._ready(read, waiting), self._extracted(waiting)):
                     for records in stage:
@@ -96,6 +98,11 @@ class Pipeline:
     def _skip(self, skipped: Skipped) -> None:
         self.skip(skipped)
         self.report.add_skipped(skipped)
+
+
+def _fetched(items: Iterable[Numbered], download: bool) -> Iterator[Numbered]:
+    numbered, ahead = tee(items)
+    return zip((part for part, _ in numbered), with_downloads((item for _, item in ahead), download), strict=True)
 
 
 def _from_outside(shot: Shot) -> Shot:

@@ -48,7 +48,12 @@ def test_copies_of_a_forgotten_photo_go_with_it_but_an_original_outlives_its_rep
 
     posts = [copy("gone", 0, 1), copy("its repost", 0, 0.8), copy("original", 1, 1), copy("repost", 1, 1)]
     write_records(graph, posts, taxonomy)
+    downloads = [home / "downloads" / "photos" / post.sha256 for post in posts[:3]]
+    downloads[0].parent.mkdir(parents=True)
+    for path in downloads:
+        path.write_bytes(b"a photo")
     assert fkg("forget", "--post", "gone", "--post", "repost").code == 0
+    assert [path.read_bytes() for path in downloads] == [b"", b"", b"a photo"]
     write_records(graph, [*posts, copy("later repost", 0, 0.5)], taxonomy)
     assert column(graph, "MATCH (post:Post|FkgLeftOut) RETURN post.id") == ["original"]
     assert pictures(graph, home) == ["original-0.jpg"]
