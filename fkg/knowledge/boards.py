@@ -4,6 +4,7 @@ A board's id lists looks, and it is drawn from their pictures each time, so it g
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,7 +24,8 @@ CLOTHES = ("clothing", "role")
 MOST_PIECES = 6
 CANDIDATES = 100
 # A cut-out of this quality ends the search, and one below the least would spoil a board.
-GOOD_QUALITY, LEAST_QUALITY = 0.5, 0.15
+GOOD_QUALITY, LEAST_QUALITY = 0.3, 0.2
+USUAL_COLOR_POWER = 0.35
 
 
 def find_board(snapshot: Snapshot, wearing: Sequence[Style], among: Slice) -> str | None:
@@ -32,7 +34,7 @@ def find_board(snapshot: Snapshot, wearing: Sequence[Style], among: Slice) -> st
     clothes = [style for style in wearing if {*taxonomy.members(style.category)} <= {*taxonomy.members(*CLOTHES)}]
     if not 0 < len(clothes) <= MOST_PIECES:
         return None
-    pieces = [_best_piece(snapshot, style, among) for style in clothes]
+    pieces = [_best_piece(snapshot, style, clothes, among) for style in clothes]
     return "-".join(filter(None, pieces)) if all(pieces) else None
 
 
@@ -49,24 +51,33 @@ def draw_board(snapshot: Snapshot, board_id: str) -> bytes | None:
     return collage(pieces, snapshot.taxonomy)
 
 
-@kept(most=500)
-def _best_piece(snapshot: Snapshot, style: Style, among: Slice) -> str | None:
-    """From the slice if it has a good one, and else from any occasion, place and time."""
-    categories = snapshot.taxonomy.members(style.category)
+def _best_piece(snapshot: Snapshot, style: Style, outfit: Sequence[Style], among: Slice) -> str | None:
+    """From a look with the whole outfit if one is good, else from the slice, else from any occasion, place and time."""
     found: dict[str, float] = {}
-    for wider in dict.fromkeys([among, Slice(gender=among.gender)]):
-        for look in find_looks(snapshot, [style], wider, CANDIDATES, None).nodes:
-            for number, cutout in enumerate(_cutouts_in(look.picture) if look.picture else []):
-                if cutout.quality >= LEAST_QUALITY and cutout.category in _worn_as(style, look.styles, categories):
-                    found[f"{look.id}{number}"] = cutout.quality
+    for wearing, wider in [(outfit, among), ([style], among), ([style], Slice(gender=among.gender))]:
+        found = _pieces(snapshot, style, tuple(wearing), wider) | found
         if max(found.values(), default=0) >= GOOD_QUALITY:
             break
     return max(found, key=found.__getitem__, default=None)
 
 
-def _worn_as(style: Style, garments: Sequence[Style], categories: Sequence[str]) -> list[str]:
-    """The categories of a look's garments that are of a style, which may name a whole group."""
-    return [one.category for one in garments if one.category in categories and {*style.attributes} <= {*one.attributes}]
+@kept(most=1000)
+def _pieces(snapshot: Snapshot, style: Style, wearing: tuple[Style, ...], among: Slice) -> dict[str, float]:
+    """Each with its quality, less if its colour is rare: lilac pants should not stand for pants."""
+    categories = snapshot.taxonomy.members(style.category)
+    garments = [
+        (look, worn.category, dict(worn.attributes).get("color"))
+        for look in find_looks(snapshot, wearing, among, CANDIDATES, None).nodes
+        for worn in look.styles
+        if worn.category in categories and {*style.attributes} <= {*worn.attributes}
+    ]
+    colors = Counter(color for _, _, color in garments)
+    return {
+        f"{look.id}{number}": cutout.quality * (colors[color] / max(colors.values())) ** USUAL_COLOR_POWER
+        for look, category, color in garments
+        for number, cutout in enumerate(_cutouts_in(look.picture) if look.picture else [])
+        if cutout.category == category and cutout.quality >= LEAST_QUALITY
+    }
 
 
 def _cutouts_in(path: Path) -> list[Cutout]:

@@ -23,12 +23,12 @@ class Piece(NamedTuple):
     image: Image.Image
     middle: complex
     # Its two ends, from the middle.
-    hem: tuple[complex, complex]
+    hem: list[complex]
 
 
 def collage(cutouts: Sequence[tuple[Image.Image, Cutout]], taxonomy: Taxonomy) -> bytes:
     """A PNG. The innermost layer hangs over the bottom, and the others fan out behind it, so that each one shows."""
-    order = list(taxonomy.categories)
+    order = sorted(taxonomy.categories, key=lambda category: taxonomy.group_of[category] == "outer")
     cutouts = sorted(cutouts, key=lambda pair: order.index(pair[1].category))
     above = [_scaled(picture, cutout, UNIT) for picture, cutout in cutouts if cutout.anchor == "armpit"]
     left, right = above[0].hem if above else (0j, 0j)
@@ -46,11 +46,12 @@ def _scaled(picture: Image.Image, cutout: Cutout, anchor_width: float) -> Piece:
     zoom, middle = anchor_width / abs(right - left), (left + right) / 2
     image = picture.resize((round(picture.width * zoom), round(picture.height * zoom)), Image.Resampling.LANCZOS)
     image.putalpha(alpha := _smooth(Image.open(BytesIO(cutout.outline)), image.size))
-    lowest = complex(middle.real, (alpha.getbbox() or (0, 0, 0, 0))[3] / zoom)
-    # A hem may be seen aslant, and the bottom has to reach up under its higher end.
-    ends = [zoom * (points.get(f"top_hem_{side}", lowest) - middle) for side in ("left", "right")]
-    height = min(end.imag for end in ends)
-    return Piece(image, zoom * middle, (complex(ends[0].real, height), complex(ends[1].real, height)))
+    x0, _, x1, lowest = alpha.getbbox() or (0, 0, 0, 0)
+    ends = [zoom * points[name] for name in ("top_hem_left", "top_hem_right") if name in points]
+    # A hem may be seen aslant or have been blurred, and the bottom has to reach up under what there is.
+    height = min([lowest, *(end.imag for end in ends)])
+    across = [min(max(end.real, x0), x1) for end in ends] or [zoom * middle.real]
+    return Piece(image, zoom * middle, [complex(x, height) - zoom * middle for x in (across[0], across[-1])])
 
 
 def _smooth(outline: Image.Image, size: tuple[int, int]) -> Image.Image:

@@ -8,7 +8,7 @@ import { styleChip } from "./ranking.js";
 import { ask } from "./server.js";
 import { briefName, capital, groupOf, sliceName, spoken, styleName } from "./vocabulary.js";
 
-// A score nearer to 0 than this, or a gain smaller than this, says little.
+// A score nearer to 0 than this, or a gain this small in one garment, says little.
 const CLEAR = 0.1;
 const SWAPPED_GROUPS = ["top", "outer", "bottom", "full", "shoes"];
 
@@ -46,7 +46,7 @@ function verdict([whole, ...alone], keys, occasion) {
 }
 
 function additions({ suggestions }) {
-  const fitting = suggestions.filter(({ fit }) => fit.reasons.some(({ effect }) => effect > 0));
+  const fitting = suggestions.filter(({ fit }) => fit.score > 0 && fit.reasons[0]?.effect > 0);
   const varied = d3.groups(fitting, ({ style }) => style.key.split("|")[0]).map(([, [best]]) => best);
   const entry = ({ style, fit }) => html("li", {}, styleChip(style), because(fit.reasons.slice(0, 1)));
   return varied.length ? html("ol", { class: "advice additions" }, varied.slice(0, 4).map(entry)) : note("Nothing stands out to add.");
@@ -59,7 +59,7 @@ async function swaps(keys, swappable, completions, slice) {
   const graphql = query(scores([keys, ...swapped], slice));
   const [asWorn, ...others] = (await ask(graphql)).scoreOutfits;
   const gains = options.map((option, at) => ({ ...option, gain: others[at].score - asWorn.score }));
-  const better = d3.sort(gains.filter(({ old, style, gain }) => gain > CLEAR && !covers(old, style.key)), ({ gain }) => -gain);
+  const better = d3.sort(gains.filter(({ old, style, gain }) => gain * keys.length > CLEAR && !covers(old, style.key)), ({ gain }) => -gain);
   const entry = ([old, [{ style, gain }]]) =>
     html("li", {}, `Instead of the ${briefName(old)}: `, styleChip(style), html("strong", {}, signed(gain)));
   return [

@@ -22,7 +22,7 @@ async function drawBoards(found, state) {
 
 export default {
   name: "Outfit boards",
-  defaults: () => ({ by: "color", rank: "popular" }),
+  defaults: () => ({ by: "category", rank: "popular" }),
   controls: () => [occasionPills(["", "Any"]), filters(), row(detail(), rank())],
   heading: (state) => `Outfit boards: ${sliceName(state)}`,
   results: (state) => [

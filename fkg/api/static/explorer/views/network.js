@@ -57,9 +57,9 @@ function picture(communities) {
       node.name.match(/\S.{0,15}(?=\s|$)|\S+/g).map((text, line) => svg("text", { y: RADIUS + 14 + 12 * line }, text)),
     );
   const [[left, right], [top, bottom]] = ["x", "y"].map((axis) => d3.extent(nodes, (node) => node[axis]));
-  const width = Math.max(right - left + 140, WIDTH);
-  const viewBox = [(left + right - width) / 2, top - 30, width, bottom - top + 90].join(" ");
-  const drawing = svg("svg", { class: "network", viewBox, role: "img", "aria-label": "The network of the styles listed below" }, lines, nodes.map(dot));
+  const width = right - left + 140;
+  const viewBox = [left - 70, top - 30, width, bottom - top + 90].join(" ");
+  const drawing = svg("svg", { class: "network", viewBox, style: { "--width": `${width}px` }, role: "img", "aria-label": "The network of the styles listed below" }, lines, nodes.map(dot));
   return html("div", { class: "scrolling", tabindex: 0 }, drawing);
 }
 

@@ -1,0 +1,38 @@
+from playwright.sync_api import expect
+
+from fkg.graph.facts import write_records
+from fkg.knowledge.aggregation import aggregate
+from tests.wardrobe import person, record
+
+
+def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server(tab, graph, taxonomy, serving):
+    with serving() as server:
+        tab.goto(server.address)
+        expect(tab.locator("h1")).to_have_text("The graph is empty")
+
+        write_records(graph, [record("1.jpg", person("dress"))], taxonomy)
+        aggregate(graph, taxonomy)
+        tab.reload()
+        empty = {
+            "Outfit boards": "Nothing here was seen in two posts",
+            "Matching": "too thin to trust: only 1 look in 1 post.",
+            "Network": "No two styles attract each other",
+            "Trends": "No look here has a date",
+            "Compare": "This side has no looks",
+            "What to wear": "This slice has no looks",
+        }
+        for view, words in empty.items():
+            tab.get_by_role("link", name=view).click()
+            expect(tab.locator("#results")).to_contain_text(words)
+            expect(tab.locator("[aria-busy], .error")).to_have_count(0)
+
+        tab.goto(f"{server.address}?season=summer")
+        expect(tab.locator(".warning")).to_contain_text("0% of all looks have a known season")
+
+        held = []
+        tab.route("**/graphql", lambda route: held.append(route))
+        tab.get_by_role("combobox", name="Who").select_option("Men")
+        expect(tab.get_by_role("region", name="Styles")).to_contain_text("Counting…")
+    tab.unroute("**/graphql")
+    tab.get_by_role("combobox", name="Who").select_option("Women")
+    expect(tab.get_by_role("alert").first).to_contain_text("The server does not answer")

@@ -1,0 +1,245 @@
+"""Each view in Chromium, against `fkg serve` with a token."""
+
+import re
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import urlencode
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from fkg.graph.connection import connect
+from fkg.graph.facts import write_records
+from fkg.knowledge.aggregation import aggregate
+from tests.figures import pictured
+from tests.scenes import saved, scene
+from tests.wardrobe import person, record
+
+TOKEN = "open sesame"
+MARKUP = '<img src=x onerror="alert(1)"> $gender'
+SUITED = ("shirt|color=white", "blazer|color=navy", "pants|color=grey", "tie|color=red")
+SUNNY = ("t_shirt|color=yellow", "shorts|color=blue", "sandals|color=brown")
+VIEWS = ["wear", "boards", "matching", "network", "trends", "compare", "check"]
+
+
+def posts(count, outfit, occasion, year, gender, **post):
+    wearer = person(*outfit, gender=gender, age_group="adult", visible=["upper", "lower", "feet"])
+    name = f"{outfit[0]}-{occasion}-{year}-{gender}"
+    return [
+        record(f"{name}-{n}", wearer, occasion=occasion, taken_at=datetime(year, 6, 1), **post) for n in range(count)
+    ]
+
+
+@pytest.fixture(scope="module")
+def database(browser, server, taxonomy):
+    """Conferences have 60 men in suits and 20 in shorts, who all came in 2024. The beach has 42 women."""
+    with connect() as graph:
+        graph.driver.execute_query("MATCH (node) DETACH DELETE node")
+        records = [
+            *posts(40, SUITED, "conference", 2023, "male"),
+            *posts(20, SUITED, "conference", 2024, "male"),
+            *posts(20, SUNNY, "conference", 2024, "male", city=MARKUP),
+            *posts(40, SUNNY, "beach", 2024, "female"),
+            *(pictured(f"pictured-{n}", *SUNNY[:2], occasion="beach", gender="female") for n in range(2)),
+        ]
+        write_records(graph, records, taxonomy)
+        aggregate(graph, taxonomy)
+        yield graph
+
+
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("temporary")
+
+
+@pytest.fixture(scope="module")
+def site(database, serving, scratch):
+    with serving(FKG_TOKEN=TOKEN, TMPDIR=str(scratch)) as served:
+        yield served
+
+
+@pytest.fixture
+def visit(tab, site):
+    tab.add_init_script(f"sessionStorage.setItem('fkg-token', '{TOKEN}')")
+
+    def go(view, **state):
+        tab.goto(f"{site.address}?{urlencode({'view': view, **state})}")
+        return settled(tab)
+
+    return go
+
+
+def settled(page):
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    return page
+
+
+def panel(page, title):
+    return page.get_by_role("region", name=title)
+
+
+def shown(region, language):
+    if not region.locator("details[open]").count():
+        region.get_by_text("Show the query", exact=True).click()
+    return region.locator(f"pre.{language}").inner_text()
+
+
+def stored(database, region):
+    return [row.data() for row in database.driver.execute_query(shown(region, "Cypher")).records]
+
+
+def test_the_token_is_asked_for_and_stays_out_of_the_url(tab, site):
+    tab.goto(site.address)
+    for token, outcome in {"wrong é": "That is not the server’s token", TOKEN: "What to wear: conference"}.items():
+        tab.get_by_label("FKG_TOKEN").fill(token)
+        tab.keyboard.press("Enter")
+        expect(tab.locator("main")).to_contain_text(outcome)
+    assert tab.url == site.address
+
+
+def test_what_to_wear_ranks_styles_and_outfits_as_its_queries_do(visit, database, site):
+    page = visit("wear", occasion="conference", gender="male")
+    styles, outfits = panel(page, "Styles"), panel(page, "Whole outfits")
+
+    # 60 of 80 has the Wilson interval 0.645 to 0.832.
+    expect(styles.get_by_role("button").first).to_have_text(re.compile("Navy blazer.*75%65% to 83%"))
+    expect(outfits.get_by_role("button").first).to_contain_text("White shirt + navy blazer + grey pants75% 60 of 80")
+    names = [name.lower() for name in styles.locator(".name").all_inner_texts()]
+    assert [row["name"].lower() for row in stored(database, styles)] == names
+    assert [row["count"] for row in stored(database, outfits)] == [60, 20]
+
+    styles.get_by_role("link", name="Open in the console").click()
+    page.get_by_label("Execute query").click()
+    expect(page.locator(".result-window")).to_contain_text('"name": "navy blazer"')
+
+
+def test_the_keyboard_changes_the_url_and_back_undoes_it(visit):
+    page = visit("wear", occasion="picnic")
+    page.get_by_role("radio", name="Picnic").press("ArrowRight")
+    expect(page.locator("h1")).to_have_text("What to wear: beach")
+    expect(page.get_by_role("radio", name="Beach")).to_be_focused()
+
+    style = page.get_by_role("button", name=re.compile("^Blue shorts"))
+    style.press("Enter")
+    looks = page.get_by_role("dialog")
+    expect(looks).to_contain_text("Beach: 42 looks")
+    expect(looks.locator("img")).to_have_count(2)
+    looks.get_by_role("button", name="Show more").press("Enter")
+    expect(looks.get_by_role("listitem")).to_have_count(36)
+    assert "looks=shorts" in page.url
+    page.keyboard.press("Escape")
+    expect(style).to_be_focused()
+    expect(page).not_to_have_url(re.compile("looks="))
+
+    page.get_by_role("link", name="Matching").press("Enter")
+    expect(page.locator("h1")).to_have_text("What goes with what: beach")
+    page.go_back()
+    page.go_back()
+    expect(looks).to_be_visible()
+
+
+def test_users_text_stays_text(visit):
+    page = visit("wear", occasion="conference")
+    page.get_by_label("City").select_option(MARKUP)
+    expect(page.locator("h1")).to_have_text(f"What to wear: conference, {MARKUP}")
+    expect(page.locator(".warning")).to_contain_text("This slice is too thin to trust: only 20 looks in 20 posts.")
+    assert shown(panel(page, "Styles"), "Cypher").startswith("// No stored edge")
+
+    expect(visit("wear", occasion=MARKUP).get_by_role("alert").first).to_contain_text(f"Unknown occasion '{MARKUP}'")
+    expect(page.locator("main img")).to_have_count(0)
+
+
+def test_a_board_is_a_picture_where_its_garments_have_one_and_else_a_sketch(visit):
+    page = visit("boards")
+    board = page.get_by_role("button", name=re.compile("Yellow T-shirt . blue shorts")).locator("img")
+    assert board.evaluate("image => image.naturalHeight") > 200
+    expect(page.get_by_role("button", name=re.compile("navy blazer")).locator(".sketch")).to_be_visible()
+
+
+def test_matching_has_both_heat_maps(visit, database):
+    page = visit("matching")
+    categories, colors = panel(page, "Tops against bottoms"), panel(page, "Color against color")
+    expect(categories.get_by_role("row")).to_have_text(["PantsShorts", "T-shirt100%", "Shirt100%", "Blazer100%"])
+    expect(colors.get_by_title("Yellow above, blue below")).to_have_text("100%")
+    assert [len(stored(database, one)) for one in (categories, colors)] == [3, 3]
+
+    page.get_by_role("radio", name="Distinctive").check()
+    categories.get_by_role("button", name="Blazer above, pants below").get_by_text("2.0×").click()
+    expect(page.get_by_role("dialog")).to_contain_text("60 looks")
+
+
+def test_the_network_has_a_community_for_each_way_of_dressing(visit, database):
+    page = visit("network")
+    suited, sunny = page.locator(".communities li").all_inner_texts()
+    assert ("navy blazer" in suited, "sandals" in suited, "sandals" in sunny) == (True, False, True)
+    assert stored(database, panel(page, "Communities"))
+    page.locator(".network > g", has_text="red tie").locator("circle").click(force=True)
+    expect(page.get_by_role("dialog")).to_contain_text("Red tie")
+
+
+def test_trends_chart_a_style_that_has_risen(visit):
+    page = visit("trends", occasion="conference", step="year")
+    panel(page, "Rising and falling").get_by_role("button", name="Shorts +50.0 points").click()
+    chart = panel(page, "Shorts over time")
+    expect(chart.locator("[aria-label=area] path")).to_have_count(1)
+    expect(chart.locator("circle")).to_have_count(2)
+    chart.locator("circle").last.hover(force=True)
+    expect(chart).to_contain_text("50% (35% to 65%), 20 of 40 looks")
+
+
+def test_a_comparison_shows_each_sides_looks(visit):
+    page = visit("compare")
+    expect(page.locator("h1")).to_have_text("Conference against beach")
+    page.get_by_role("group", name="This").get_by_role("combobox", name="Occasion", exact=True).select_option("Any")
+    expect(page.locator("h1")).to_have_text("Everyone against beach")
+    expect(page.locator(".chart [aria-label=rule]")).to_have_count(4)
+    page.get_by_role("button", name="Shorts +49 points").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Beach: 42 looks")
+
+
+def test_an_outfit_is_scored_with_what_to_add_and_swap(visit):
+    page = visit("check", occasion="beach", wearing="t_shirt|color=yellow+pants|color=grey")
+    expect(panel(page, "Score")).to_contain_text("Seldom worn together")
+    expect(panel(page, "Add")).to_contain_text("brown sandals")
+    expect(panel(page, "Swap")).to_contain_text("Instead of the grey pants: blue shorts")
+    page.get_by_role("radio", name="Funeral").check()
+    expect(panel(page, "Score")).to_contain_text("Too little is known about funeral")
+
+
+def test_a_photo_loads_the_models_blocks_no_query_and_leaves_no_file(visit, site, shared, scratch, server_home):
+    def files():
+        return {path for folder in (scratch, server_home) for path in folder.rglob("*") if is_kept(path)}
+
+    def is_kept(path):
+        return path.is_file() and not path.is_relative_to(server_home / "neo4j")
+
+    def has_models():
+        return any("libtorch" in Path(one.path).name for one in psutil.Process(site.process.pid).memory_maps())
+
+    page, before = visit("check"), files()
+    drop = page.locator("input[type=file]")
+    drop.set_input_files({"name": "notes.jpg", "mimeType": "image/jpeg", "buffer": b"no photo"})
+    expect(page.get_by_role("alert")).to_contain_text("not a photo")
+    assert not has_models()
+
+    drop.set_input_files({"name": "blotches.jpg", "mimeType": "image/jpeg", "buffer": saved(scene(0))})
+    assert page.request.get(f"{site.address}health").ok
+    expect(page.get_by_text("Reading the photo")).to_be_visible()
+    expect(page.locator(".warning")).to_contain_text("Nobody’s clothes", timeout=300_000)
+
+    drop.set_input_files(min((shared / "data/street/photos").iterdir()))
+    expect(page.locator("img.annotated")).to_be_visible()
+    expect(panel(page, "Score").locator(".chip").first).to_be_visible()
+    assert "wearing=" in page.url
+    assert has_models()
+    assert files() == before
+
+
+def test_every_view_fits_a_phone(visit, tab):
+    tab.set_viewport_size({"width": 360, "height": 740})
+    for view in VIEWS:
+        page = visit(view, wearing="+".join(SUITED))
+        expect(page.locator(".panel").first).to_be_visible()
+        expect(page.get_by_role("alert")).to_have_count(0)
+        assert (view, page.evaluate("document.documentElement.scrollWidth")) == (view, 360)
