@@ -58,7 +58,7 @@ def _mask_of(garment: Garment, look: Look) -> Grid:
     """The mask whose bounds are the garment's box."""
 
     def distance(mask: Grid) -> float:
-        (across,), (down,) = mask.any(axis=0).nonzero(), mask.any(axis=1).nonzero()
+        across, down = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
         if not len(across) or not garment.box:
             return np.inf
         rows, columns = mask.shape

@@ -204,7 +204,7 @@ def test_an_outfit_is_scored_with_what_to_add_and_swap(visit):
     expect(panel(page, "Add")).to_contain_text("brown sandals")
     expect(panel(page, "Swap")).to_contain_text("Instead of the grey pants: blue shorts")
     page.get_by_role("radio", name="Funeral").check()
-    expect(panel(page, "Score")).to_contain_text("Too little is known about funeral")
+    expect(panel(page, "Score")).to_contain_text("Too little is known about this occasion")
 
 
 def test_a_photo_loads_the_models_blocks_no_query_and_leaves_no_file(visit, site, shared, scratch, server_home):

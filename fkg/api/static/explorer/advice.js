@@ -6,21 +6,30 @@ import { signed } from "./numbers.js";
 import { panel, queryButton, sliceSize } from "./panel.js";
 import { styleChip } from "./ranking.js";
 import { ask } from "./server.js";
-import { briefName, capital, groupOf, sliceName, spoken, styleName } from "./vocabulary.js";
+import { briefName, capital, groupOf, sliceName, styleName } from "./vocabulary.js";
 
-// A score nearer to 0 than this, or a gain this small in one garment, says little.
+// A score nearer to 0 than this, or a smaller gain, says little.
 const CLEAR = 0.1;
 const SWAPPED_GROUPS = ["top", "outer", "bottom", "full", "shoes"];
 
 const chip = (key) => styleChip({ key, name: styleName(key) });
 
-const because = (reasons) => reasons.map(({ text, effect }) => html("small", { class: effect < 0 ? "against" : "for" }, capital(text)));
+const because = (reasons) =>
+  reasons.map(({ text, effect }) => html("small", { class: effect < 0 ? "against" : "for" }, capital(text)));
 
 const scores = (outfits, slice) =>
-  field("scoreOutfits", { outfits: outfits.map((keys) => keys.map(styleInput)), ...slice }, "score reasons { text effect }");
+  field(
+    "scoreOutfits",
+    { outfits: outfits.map((keys) => keys.map(styleInput)), ...slice },
+    "score reasons { text effect }",
+  );
 
 const completion = (keys, values) =>
-  field("completeOutfit", { wearing: keys.map(styleInput), by: ["color"], ...values }, field("suggestions", {}, STYLE, "fit { score reasons { text effect } }"));
+  field(
+    "completeOutfit",
+    { wearing: keys.map(styleInput), by: ["color"], ...values },
+    field("suggestions", {}, STYLE, "fit { score reasons { text effect } }"),
+  );
 
 function gauge(score, [good, bad, neither]) {
   const words = score > CLEAR ? good : score < -CLEAR ? bad : neither;
@@ -31,14 +40,24 @@ function gauge(score, [good, bad, neither]) {
 }
 
 /** An outfit's score is its garments' mean fit to the occasion, which each has alone, plus their fit to each other. */
-function verdict([whole, ...alone], keys, occasion) {
+function verdict([whole, ...alone], keys) {
   const fit = d3.mean(alone, ({ score }) => score);
   const neither = alone.some(({ reasons }) => reasons.length) ? "Neutral for" : "Too little is known about";
-  const reasons = d3.sort(alone.flatMap((one) => one.reasons), ({ effect }) => -Math.abs(effect)).slice(0, 3);
-  const pairings = whole.reasons.filter(({ text }) => !alone.some((one) => one.reasons.some((its) => its.text === text)));
+  const reasons = d3
+    .sort(
+      alone.flatMap((one) => one.reasons),
+      ({ effect }) => -Math.abs(effect),
+    )
+    .slice(0, 3);
+  const pairings = whole.reasons.filter(
+    ({ text }) => !alone.some((one) => one.reasons.some((its) => its.text === text)),
+  );
   return [
     html("p", {}, keys.map(chip)),
-    gauge(fit, ["A good fit for", "Unusual for", neither].map((words) => `${words} ${spoken(occasion)}`)),
+    gauge(
+      fit,
+      ["A good fit for", "Unusual for", neither].map((words) => `${words} this occasion`),
+    ),
     because(reasons),
     keys.length > 1 && gauge(whole.score - fit, ["Often worn together", "Seldom worn together", "An ordinary mix"]),
     because(pairings),
@@ -49,38 +68,65 @@ function additions({ suggestions }) {
   const fitting = suggestions.filter(({ fit }) => fit.score > 0 && fit.reasons[0]?.effect > 0);
   const varied = d3.groups(fitting, ({ style }) => style.key.split("|")[0]).map(([, [best]]) => best);
   const entry = ({ style, fit }) => html("li", {}, styleChip(style), because(fit.reasons.slice(0, 1)));
-  return varied.length ? html("ol", { class: "advice additions" }, varied.slice(0, 4).map(entry)) : note("Nothing stands out to add.");
-}
-
-/** Scores the outfit with each candidate in place of the garment that it rivals, and keeps each garment's best gain. */
-async function swaps(keys, swappable, completions, slice) {
-  const options = swappable.flatMap((old, at) => completions[at].suggestions.map(({ style }) => ({ old, style })));
-  const swapped = options.map(({ old, style }) => keys.map((key) => (key === old ? style.key : key)));
-  const graphql = query(scores([keys, ...swapped], slice));
-  const [asWorn, ...others] = (await ask(graphql)).scoreOutfits;
-  const gains = options.map((option, at) => ({ ...option, gain: others[at].score - asWorn.score }));
-  const better = d3.sort(gains.filter(({ old, style, gain }) => gain * keys.length > CLEAR && !covers(old, style.key)), ({ gain }) => -gain);
-  const entry = ([old, [{ style, gain }]]) =>
-    html("li", {}, `Instead of the ${briefName(old)}: `, styleChip(style), html("strong", {}, signed(gain)));
-  return [
-    better.length ? html("ol", { class: "advice" }, d3.groups(better, ({ old }) => old).map(entry)) : note("No swap would clearly do better."),
-    queryButton(graphql, null, "Show the query for the scores"),
-  ];
+  return varied.length
+    ? html("ol", { class: "advice additions" }, varied.slice(0, 4).map(entry))
+    : note("Nothing stands out to add.");
 }
 
 const covers = (key, broader) => broader.split("|").every((part) => key.split("|").includes(part));
 
+/**
+ * A swap gains what it adds to the outfit's score, and to the one garment's. By the outfit's score alone, shorts
+ * would stay at a funeral because they go so well with the T-shirt.
+ */
+async function swaps(keys, swappable, completions, slice) {
+  const options = swappable
+    .flatMap((old, at) => completions[at].suggestions.map(({ style }) => ({ old, style })))
+    .filter(({ old, style }) => !covers(old, style.key));
+  const swapped = ({ old, style }) => keys.map((key) => (key === old ? style.key : key));
+  const graphql = query(
+    `asWorn: ${scores([keys, ...swappable.map((old) => [old])], slice)}`,
+    `swapped: ${scores(options.map(swapped), slice)}`,
+    `alone: ${scores(
+      options.map(({ style }) => [style.key]),
+      slice,
+    )}`,
+  );
+  const [[whole, ...olds], outfits, news] = Object.values(await ask(graphql));
+  const gains = options.map(({ old, style }, at) => ({
+    old,
+    style,
+    gain: outfits[at].score - whole.score + news[at].score - olds[swappable.indexOf(old)].score,
+    reasons: [...news[at].reasons, ...outfits[at].reasons].filter(({ effect }) => effect > 0).slice(0, 1),
+  }));
+  const better = d3.sort(
+    gains.filter(({ gain }) => gain > CLEAR),
+    ({ gain }) => -gain,
+  );
+  const best = d3.groups(better, ({ old }) => old).map(([, [first]]) => first);
+  const entry = ({ old, style, reasons }) =>
+    html("li", {}, `Instead of the ${briefName(old)}: `, styleChip(style), because(reasons));
+  return [
+    best.length ? html("ol", { class: "advice" }, best.map(entry)) : note("No swap would clearly do better."),
+    queryButton(graphql, null, "Show the query for the scores"),
+  ];
+}
+
 export function advice(state) {
   const [keys, slice] = [state.wearing.split("+"), sliceOf(state)];
   const swappable = keys.filter((key) => SWAPPED_GROUPS.includes(groupOf(key)));
-  const rivals = (old) => completion(keys.filter((key) => key !== old), { ...slice, category: groupOf(old), first: 8 });
+  const rivals = (old) =>
+    completion(
+      keys.filter((key) => key !== old),
+      { ...slice, category: groupOf(old), first: 8 },
+    );
   return [
     sliceSize(state, `The slice “${sliceName(state)}”`),
     panel({
       title: "Score",
       lede: "How usual the garments are at this occasion, and with each other. 0 is neutral.",
       graphql: query(scores([keys, ...keys.map((key) => [key])], slice)),
-      draw: (found) => verdict(found, keys, state.occasion),
+      draw: (found) => verdict(found, keys),
     }),
     panel({
       title: "Add",
@@ -91,7 +137,7 @@ export function advice(state) {
     swappable.length &&
       panel({
         title: "Swap",
-        lede: "One change that would raise the score, and by how much.",
+        lede: "What would suit the occasion or the rest better, the largest gain first.",
         graphql: queryEach(swappable, rivals),
         draw: (...completions) => swaps(keys, swappable, completions, slice),
       }),

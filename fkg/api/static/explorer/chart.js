@@ -10,11 +10,17 @@ export const SECOND = "#2f6f7a";
 export function chart(ariaLabel, options) {
   const holder = html("div", { class: "chart" });
   let drawn = 0;
-  new ResizeObserver(([{ contentRect: { width } }]) => {
-    if (!width || width === drawn) return;
-    const plot = Plot.plot({ width: (drawn = width), ariaLabel, ...options(width) });
-    plot.querySelector("style").remove(); // The policy refuses it, so results.css stands in.
-    requestAnimationFrame(() => show(holder, plot));
-  }).observe(holder);
+  new ResizeObserver(
+    ([
+      {
+        contentRect: { width },
+      },
+    ]) => {
+      if (!width || width === drawn) return;
+      const plot = Plot.plot({ width: (drawn = width), ariaLabel, ...options(width) });
+      plot.querySelector("style").remove(); // The policy refuses it, so results.css stands in.
+      requestAnimationFrame(() => show(holder, plot));
+    },
+  ).observe(holder);
   return holder;
 }

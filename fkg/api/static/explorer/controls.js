@@ -3,7 +3,18 @@
 import { html } from "./dom.js";
 import { capital, countryName, known, members, spoken, taxonomy } from "./vocabulary.js";
 
-export const FILTERS = ["occasion", "gender", "ageGroup", "country", "city", "season", "since", "until", "hashtag", "stated"];
+export const FILTERS = [
+  "occasion",
+  "gender",
+  "ageGroup",
+  "country",
+  "city",
+  "season",
+  "since",
+  "until",
+  "hashtag",
+  "stated",
+];
 
 const plain = (...names) => names.map((name) => [name, capital(spoken(name))]);
 
@@ -35,7 +46,14 @@ export const pills = (name, label, options) => (state) =>
     ),
   );
 
-export const row = (...controls) => (state) => html("div", { class: "row" }, controls.map((control) => control(state)));
+export const row =
+  (...controls) =>
+  (state) =>
+    html(
+      "div",
+      { class: "row" },
+      controls.map((control) => control(state)),
+    );
 
 export const occasionPills = (...first) => pills("occasion", "Occasion", [...first, ...phrased(taxonomy.occasions)]);
 
@@ -43,7 +61,11 @@ export const occasion = (prefix = "") =>
   select(`${prefix}occasion`, "Occasion", [["", "Any"], ...phrased(taxonomy.occasions)]);
 
 export const gender = (prefix = "") =>
-  select(`${prefix}gender`, "Who", [["", "Everyone"], ["female", "Women"], ["male", "Men"]]);
+  select(`${prefix}gender`, "Who", [
+    ["", "Everyone"],
+    ["female", "Women"],
+    ["male", "Men"],
+  ]);
 
 export const rank = () => pills("rank", "Order", plain("popular", "distinctive"));
 
@@ -76,7 +98,10 @@ export function filters(first = [], prefix = "") {
     entry(since, "From", { type: "date" }),
     entry(until, "Until", { type: "date" }),
     entry(hashtag, "Hashtag", { placeholder: "#ootd", autocomplete: "off" }),
-    select(stated, "Guessed occasions", [["", "Count them"], ["only", "Leave them out"]]),
+    select(stated, "Guessed occasions", [
+      ["", "Count them"],
+      ["only", "Leave them out"],
+    ]),
   );
   const more = (state) =>
     html(
@@ -89,7 +114,10 @@ export function filters(first = [], prefix = "") {
     ...first,
     gender(prefix),
     select(`${prefix}ageGroup`, "Age", [["", "Any"], ...plain("child", "young", "adult", "senior")]),
-    select(`${prefix}country`, "Country", [["", "Any"], ...known.countries.map(({ name }) => [name, countryName(name)])]),
+    select(`${prefix}country`, "Country", [
+      ["", "Any"],
+      ...known.countries.map(({ name }) => [name, countryName(name)]),
+    ]),
     select(`${prefix}city`, "City", [["", "Any"], ...known.cities.map(({ name }) => [name, name])]),
     select(`${prefix}season`, "Season", [["", "Any"], ...plain("spring", "summer", "autumn", "winter")]),
     more,
@@ -99,7 +127,9 @@ export function filters(first = [], prefix = "") {
 /** The filters whose names have a prefix, without it. */
 export const unprefixed = (state, prefix) =>
   Object.fromEntries(
-    Object.entries(state).flatMap(([name, value]) => (name.startsWith(prefix) ? [[name.slice(prefix.length), value]] : [])),
+    Object.entries(state).flatMap(([name, value]) =>
+      name.startsWith(prefix) ? [[name.slice(prefix.length), value]] : [],
+    ),
   );
 
 /** The occasions with the most looks first. */

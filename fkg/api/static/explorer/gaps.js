@@ -11,11 +11,18 @@ const AXIS = 26;
 const COLORS = [ACCENT, SECOND];
 
 export const legend = (names) =>
-  html("p", { class: "legend" }, names.map((name, side) => html("span", { style: { "--color": COLORS[side] } }, name)));
+  html(
+    "p",
+    { class: "legend" },
+    names.map((name, side) => html("span", { style: { "--color": COLORS[side] } }, name)),
+  );
 
 /** A row has a `style`, its two `supports`, a `remark` and what to do `onclick`. The axis also spans `others`. */
 export function gapChart(rows, others = []) {
-  const longest = d3.max([...rows, ...others].flatMap(({ supports }) => supports), (support) => interval(support)[1]);
+  const longest = d3.max(
+    [...rows, ...others].flatMap(({ supports }) => supports),
+    (support) => interval(support)[1],
+  );
   const marks = COLORS.flatMap((color, side) => {
     const points = rows.map(({ supports }) => supports[side]);
     const y = { y: (_, index) => index, dy: side ? 8 : -8 };
@@ -23,7 +30,14 @@ export function gapChart(rows, others = []) {
     return [
       Plot.ruleY(points, { ...y, x1: low, x2: high, stroke: color, strokeWidth: 5, strokeOpacity: 0.25 }),
       Plot.dot(points, { ...y, x: "share", fill: color, r: 4.5, title: inFull }),
-      Plot.text(points, { ...y, x: high, text: ({ share }) => percent(share), fill: color, dx: 5, textAnchor: "start" }),
+      Plot.text(points, {
+        ...y,
+        x: high,
+        text: ({ share }) => percent(share),
+        fill: color,
+        dx: 5,
+        textAnchor: "start",
+      }),
     ];
   });
   const label = ({ style, remark, onclick }) =>
@@ -36,7 +50,11 @@ export function gapChart(rows, others = []) {
   return html(
     "div",
     { class: "gaps" },
-    html("ol", {}, rows.map((row) => html("li", {}, label(row)))),
+    html(
+      "ol",
+      {},
+      rows.map((row) => html("li", {}, label(row))),
+    ),
     chart("Two shares for each style, with 95% intervals", (width) => ({
       height: ROW * rows.length + AXIS,
       marginTop: 0,

@@ -25,19 +25,35 @@ export function heatmap({ rows, columns, cells, distinctive, onclick }) {
     const title = `${capital(row.phrase)} above, ${column.phrase} below: ${inFull(support)}`;
     const text = distinctive ? `${support.lift.toFixed(1)}×` : percent(support.share);
     const look = { background, color: d3.lab(background).l < 56 ? "white" : INK };
-    const button = onclick && html("button", { type: "button", "aria-label": title, onclick: () => onclick(row, column) }, text);
+    const button =
+      onclick && html("button", { type: "button", "aria-label": title, onclick: () => onclick(row, column) }, text);
     return html("td", { title, style: look, class: support.posts < FEW_POSTS && "doubt" }, button ?? text);
   }
 
   const line = (row, index) =>
-    cells[index].size && html("tr", {}, header("row", row), filled.map((one) => cell(row, one, cells[index].get(one.name))));
+    cells[index].size &&
+    html(
+      "tr",
+      {},
+      header("row", row),
+      filled.map((one) => cell(row, one, cells[index].get(one.name))),
+    );
   return html(
     "div",
     { class: "scrolling", tabindex: 0 },
     html(
       "table",
       { class: `heatmap ${filled.length > 8 ? "crowded" : ""}` },
-      html("thead", {}, html("tr", {}, html("td"), filled.map((column) => header("col", column)))),
+      html(
+        "thead",
+        {},
+        html(
+          "tr",
+          {},
+          html("td"),
+          filled.map((column) => header("col", column)),
+        ),
+      ),
       html("tbody", {}, rows.map(line)),
     ),
   );

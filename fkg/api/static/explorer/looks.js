@@ -29,7 +29,13 @@ function card({ styles, occasion, imageUrl, postUrl }) {
     { title: styles.map(({ name }) => name).join("\n") },
     pictureOr(imageUrl, keys, "A look, with all but the clothes blurred"),
     html("span", { class: "name" }, capital(keys.map(briefName).join(", "))),
-    html("small", {}, occasion && spoken(occasion), " ", postUrl && html("a", { href: postUrl, rel: "noreferrer" }, "post")),
+    html(
+      "small",
+      {},
+      occasion && spoken(occasion),
+      " ",
+      postUrl && html("a", { href: postUrl, rel: "noreferrer" }, "post"),
+    ),
   );
 }
 
@@ -59,6 +65,9 @@ export function showLooks(wearing, slice) {
 
   const close = html("button", { type: "button", class: "action close", onclick: () => dialog.close() }, "Close");
   const title = html("h2", {}, capital(keys.map(styleName).join(" + ")));
-  show(dialog, html("section", { class: "panel" }, close, title, queryButton(graphql()), count, cards, awaiting(page())));
+  show(
+    dialog,
+    html("section", { class: "panel" }, close, title, queryButton(graphql()), count, cards, awaiting(page())),
+  );
   if (!dialog.open) dialog.showModal();
 }

@@ -41,9 +41,16 @@ function drawResults() {
 function drawPage() {
   const { view, state } = current();
   const link = ([name, one]) =>
-    html("a", { href: addressOf({ view: name }), "aria-current": one === view && "page", onclick: follow(name) }, one.name);
+    html(
+      "a",
+      { href: addressOf({ view: name }), "aria-current": one === view && "page", onclick: follow(name) },
+      one.name,
+    );
   show(nav, [...VIEWS].map(link));
-  show(form, view.controls().map((control) => control(state)));
+  show(
+    form,
+    view.controls().map((control) => control(state)),
+  );
   drawResults();
 }
 
@@ -51,7 +58,13 @@ function drawPage() {
 const follow = (name) => (event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  const next = html("form", {}, VIEWS.get(name).controls().map((control) => control({})));
+  const next = html(
+    "form",
+    {},
+    VIEWS.get(name)
+      .controls()
+      .map((control) => control({})),
+  );
   const carried = Object.entries(readState()).filter(([key]) => FILTERS.includes(key) && next.elements[key]);
   history.pushState(null, "", addressOf({ view: name, ...Object.fromEntries(carried) }));
   drawPage();

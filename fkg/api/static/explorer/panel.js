@@ -6,7 +6,14 @@ import { counted, percent, THIN_SLICE } from "./numbers.js";
 import { ask } from "./server.js";
 
 // The filters, and the `coverage` field that tells how many looks have a value for each.
-const NEEDS = { ageGroup: "ageGroup", country: "country", city: "city", season: "season", since: "date", until: "date" };
+const NEEDS = {
+  ageGroup: "ageGroup",
+  country: "country",
+  city: "city",
+  season: "season",
+  since: "date",
+  until: "date",
+};
 
 export const tooFew = () => note("Nothing here was seen in two posts or more. Try fewer filters or less detail.");
 
@@ -16,7 +23,12 @@ export function queryButton(graphql, cypher, label = "Show the query") {
   const body = html("div");
   const consoleLink = html("a", { href: `graphql#${new URLSearchParams({ query: graphql })}` }, "Open in the console");
   const fill = () =>
-    show(body, listing("GraphQL", graphql), consoleLink, cypher && awaiting(cypher().then((text) => listing("Cypher", text))));
+    show(
+      body,
+      listing("GraphQL", graphql),
+      consoleLink,
+      cypher && awaiting(cypher().then((text) => listing("Cypher", text))),
+    );
   return html("details", { class: "query" }, html("summary", { onclick: fill }, label), body);
 }
 
@@ -49,5 +61,8 @@ export function sliceSize(state, name = "This slice") {
     return warning(looks ? `${name} is too thin to trust: only ${size}.` : `${name} has no looks.`, gaps);
   };
   // The panels show any error, and they ask about the same slice.
-  return awaiting(ask(graphql).then(describe, () => null), "\u00a0");
+  return awaiting(
+    ask(graphql).then(describe, () => null),
+    "\u00a0",
+  );
 }

@@ -30,7 +30,11 @@ export function rankedStyles(worn) {
       bar(support, longest),
       html("small", {}, range(support)),
     );
-  return html("ol", { class: "ranking" }, worn.map((one) => html("li", {}, entry(one))));
+  return html(
+    "ol",
+    { class: "ranking" },
+    worn.map((one) => html("li", {}, entry(one))),
+  );
 }
 
 /** `picture` takes an outfit's style keys and its place in the list. */
@@ -44,7 +48,11 @@ export function outfitCards(outfits, picture) {
       html("small", {}, html("strong", {}, percent(support.share)), ` ${tally(support)}`),
       html("span", {}, badges(support)),
     );
-  return html("ol", { class: "cards" }, outfits.map((one, index) => html("li", {}, card(one, index))));
+  return html(
+    "ol",
+    { class: "cards" },
+    outfits.map((one, index) => html("li", {}, card(one, index))),
+  );
 }
 
 export const styleChip = ({ key, name }) =>

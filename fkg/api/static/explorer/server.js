@@ -7,7 +7,8 @@ export class TokenNeeded extends Error {}
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 
 // A header holds bytes, and the server expects those of UTF-8.
-export const keepToken = (token) => sessionStorage.setItem(TOKEN, String.fromCharCode(...new TextEncoder().encode(token)));
+export const keepToken = (token) =>
+  sessionStorage.setItem(TOKEN, String.fromCharCode(...new TextEncoder().encode(token)));
 
 async function send(path, { headers = {}, ...request } = {}) {
   if (hasToken()) headers.Authorization = `Bearer ${sessionStorage.getItem(TOKEN)}`;

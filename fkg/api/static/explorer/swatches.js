@@ -6,8 +6,18 @@ import { groupOf } from "./vocabulary.js";
 
 const UNDYED = "#e9e3d9";
 const COLORS = {
-  black: "#232124", white: "#ffffff", grey: "#9b9ba0", beige: "#d9c3a0", brown: "#7d5638", red: "#be2f35",
-  pink: "#eda3b9", orange: "#e8843c", yellow: "#efca4b", green: "#4f7f58", blue: "#5588c7", navy: "#243459",
+  black: "#232124",
+  white: "#ffffff",
+  grey: "#9b9ba0",
+  beige: "#d9c3a0",
+  brown: "#7d5638",
+  red: "#be2f35",
+  pink: "#eda3b9",
+  orange: "#e8843c",
+  yellow: "#efca4b",
+  green: "#4f7f58",
+  blue: "#5588c7",
+  navy: "#243459",
   purple: "#7b529c",
 };
 const RAINBOW = ["red", "yellow", "green", "blue"].map((name) => COLORS[name]);

@@ -3,6 +3,7 @@ import { commonOccasions, gender, occasionPills, row } from "../controls.js";
 import { awaiting, html, show, warning } from "../dom.js";
 import { readPhoto } from "../server.js";
 import { changeControls } from "../state.js";
+import { sketch } from "../swatches.js";
 import { capital, spoken, styleName } from "../vocabulary.js";
 
 // What the server read in the photo. It lives only in this page: the URL has the garments, and never the photo.
@@ -23,15 +24,22 @@ async function read(file, status) {
 function dropZone() {
   const status = html("div");
   const take = ([file]) => {
-    if (file) show(status, awaiting(read(file, status), "Reading the photo. The first takes longer, while the models load…"));
+    if (file)
+      show(status, awaiting(read(file, status), "Reading the photo. The first takes longer, while the models load…"));
   };
   const ondrop = (event) => {
     event.preventDefault();
     take(event.dataTransfer.files);
   };
   const input = html("input", { type: "file", accept: "image/*,.heic,.heif", onchange: () => take(input.files) });
-  const words = [html("strong", {}, "Drop a photo here, or choose one"), html("small", {}, "The server reads it in memory, and stores nothing.")];
-  return [html("label", { class: "drop", ondrop, ondragover: (event) => event.preventDefault() }, input, words), status];
+  const words = [
+    html("strong", {}, "Drop a photo here, or choose one"),
+    html("small", {}, "The server reads it in memory, and stores nothing."),
+  ];
+  return [
+    html("label", { class: "drop", ondrop, ondragover: (event) => event.preventDefault() }, input, words),
+    status,
+  ];
 }
 
 function people({ wearing }) {
@@ -39,14 +47,20 @@ function people({ wearing }) {
     person.styles.length &&
     html(
       "button",
-      { type: "button", class: "action", "aria-pressed": `${wearer(person).wearing === wearing}`, onclick: () => changeControls(wearer(person)) },
+      {
+        type: "button",
+        class: "action",
+        "aria-pressed": `${wearer(person).wearing === wearing}`,
+        onclick: () => changeControls(wearer(person)),
+      },
       `Person ${index + 1}`,
     );
   return photo.people.length > 1 && html("p", { class: "people" }, photo.people.map(button));
 }
 
 function annotated(state) {
-  if (!photo?.people.some((person) => wearer(person).wearing === state.wearing)) return null;
+  if (!photo?.people.some((person) => wearer(person).wearing === state.wearing))
+    return sketch(state.wearing.split("+"));
   const alt = capital(state.wearing.split("+").map(styleName).join(", "));
   return [html("img", { class: "annotated", src: photo.picture, alt }), people(state)];
 }

@@ -25,7 +25,12 @@ const rowsOf = (differences, at) =>
 function halves({ moreInThis, moreInThat }, names) {
   const both = [moreInThis, moreInThat].map(rowsOf);
   const half = (rows, at) =>
-    html("div", {}, html("h3", {}, `Worn more: ${names[at]}`), rows.length ? gapChart(rows, both.flat()) : note("Nothing."));
+    html(
+      "div",
+      {},
+      html("h3", {}, `Worn more: ${names[at]}`),
+      rows.length ? gapChart(rows, both.flat()) : note("Nothing."),
+    );
   return [legend(names.map(capital)), html("div", { class: "columns" }, both.map(half))];
 }
 
@@ -36,7 +41,9 @@ function differences(state) {
   return panel({
     title: "What sets them apart",
     lede: "Each style’s share on both sides, with 95% intervals. The surest gaps come first.",
-    graphql: query(field("compare", values, field("moreInThis", {}, ...selection), field("moreInThat", {}, ...selection))),
+    graphql: query(
+      field("compare", values, field("moreInThis", {}, ...selection), field("moreInThat", {}, ...selection)),
+    ),
     draw: (found) => halves(found, names),
   });
 }
@@ -51,5 +58,8 @@ export default {
   },
   controls: () => [side(SIDES[0], "This"), side(SIDES[1], "That"), row(category(), detail())],
   heading: (state) => capital(sidesOf(state).map(sliceName).join(" against ")),
-  results: (state) => [sidesOf(state).map((one, at) => sliceSize(one, ["This side", "That side"][at])), differences(state)],
+  results: (state) => [
+    sidesOf(state).map((one, at) => sliceSize(one, ["This side", "That side"][at])),
+    differences(state),
+  ],
 };

@@ -16,13 +16,20 @@ const dimensionsOn = (half) =>
 
 const lede = ({ rank }) =>
   (rank === "distinctive"
-    ? "How many times the usual share of a column is worn below a row. Red attracts, and teal repels."
+    ? "How much more often than usual a column is worn below a row: red is more, teal less."
     : "Of the looks with a row above, the share with a column below.") + ` Italics rest on under ${FEW_POSTS} posts.`;
 
 function categories(state) {
-  const [rows, columns] = [UPPER, LOWER].map((half) => members(...half).map((one) => ({ ...one, swatch: swatch(one.name) })));
+  const [rows, columns] = [UPPER, LOWER].map((half) =>
+    members(...half).map((one) => ({ ...one, swatch: swatch(one.name) })),
+  );
   const matches = ({ name }) =>
-    field("matches", { style: { category: name }, category: "bottom", ...sliceOf(state), first: 100 }, "style { key }", SUPPORT);
+    field(
+      "matches",
+      { style: { category: name }, category: "bottom", ...sliceOf(state), first: 100 },
+      "style { key }",
+      SUPPORT,
+    );
   const [upper, lower] = [rows, columns].map((half) => half.map(({ name }) => name));
   return panel({
     title: "Tops against bottoms",
@@ -74,5 +81,8 @@ export default {
     row(dimension("above", "Above", dimensionsOn(UPPER)), dimension("below", "Below", dimensionsOn(LOWER)), rank()),
   ],
   heading: (state) => `What goes with what: ${sliceName(state)}`,
-  results: (state) => [sliceSize(state), html("div", { class: "columns uneven" }, categories(state), attributes(state))],
+  results: (state) => [
+    sliceSize(state),
+    html("div", { class: "columns uneven" }, categories(state), attributes(state)),
+  ],
 };

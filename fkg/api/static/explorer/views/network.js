@@ -31,7 +31,13 @@ function layOut(communities) {
   const angle = ({ community }) => (2 * Math.PI * (community + 0.5)) / communities.length;
   const simulation = d3
     .forceSimulation(nodes)
-    .force("link", d3.forceLink(links).distance(120).strength(({ source, target }) => (source.community === target.community ? 0.03 : 0.002)))
+    .force(
+      "link",
+      d3
+        .forceLink(links)
+        .distance(120)
+        .strength(({ source, target }) => (source.community === target.community ? 0.03 : 0.002)),
+    )
     .force("apart", d3.forceCollide(50).iterations(3))
     .force("x", d3.forceX((node) => WIDTH * (0.5 - 0.36 * Math.cos(angle(node)))).strength(0.06))
     .force("y", d3.forceY((node) => HEIGHT * (0.48 - 0.32 * Math.sin(angle(node)))).strength(0.16))
@@ -44,14 +50,26 @@ function picture(communities) {
   const { nodes, links } = layOut(communities);
   const lines = links.map(({ source, target, pull }) => {
     const stroke = source.community === target.community ? COLORS[source.community] : "#b9b0a6";
-    return svg("line", { x1: source.x, y1: source.y, x2: target.x, y2: target.y, stroke, "stroke-width": 0.5 + 2.5 * pull });
+    return svg("line", {
+      x1: source.x,
+      y1: source.y,
+      x2: target.x,
+      y2: target.y,
+      stroke,
+      "stroke-width": 0.5 + 2.5 * pull,
+    });
   });
   const light = (node) => () =>
     links.forEach(({ source, target }, index) => lines[index].classList.toggle("lit", [source, target].includes(node)));
   const dot = (node) =>
     svg(
       "g",
-      { transform: `translate(${node.x} ${node.y})`, onclick: () => openLooks([node.key]), onpointerenter: light(node), onpointerleave: light() },
+      {
+        transform: `translate(${node.x} ${node.y})`,
+        onclick: () => openLooks([node.key]),
+        onpointerenter: light(node),
+        onpointerleave: light(),
+      },
       svg("circle", { r: RADIUS, stroke: COLORS[node.community] }),
       swatch(node.key, { x: -16, y: -16, width: 32, height: 32 }),
       node.name.match(/\S.{0,15}(?=\s|$)|\S+/g).map((text, line) => svg("text", { y: RADIUS + 14 + 12 * line }, text)),
@@ -59,7 +77,18 @@ function picture(communities) {
   const [[left, right], [top, bottom]] = ["x", "y"].map((axis) => d3.extent(nodes, (node) => node[axis]));
   const width = right - left + 140;
   const viewBox = [left - 70, top - 30, width, bottom - top + 90].join(" ");
-  const drawing = svg("svg", { class: "network", viewBox, style: { "--width": `${width}px` }, role: "img", "aria-label": "The network of the styles listed below" }, lines, nodes.map(dot));
+  const drawing = svg(
+    "svg",
+    {
+      class: "network",
+      viewBox,
+      style: { "--width": `${width}px` },
+      role: "img",
+      "aria-label": "The network of the styles listed below",
+    },
+    lines,
+    nodes.map(dot),
+  );
   return html("div", { class: "scrolling", tabindex: 0 }, drawing);
 }
 

@@ -14,20 +14,34 @@ function line(points, step) {
   if (!points.length) return note("No look here has a date. Dates come from a table’s columns, or from photos’ EXIF.");
   const data = points.map(({ start, support }) => ({ ...support, start: new Date(start), ends: interval(support) }));
   const period = d3.utcFormat(PERIODS[step.toLowerCase()]);
+  const told = (one) => `${period(one.start)}\n${inFull(one)}`;
   const thin = ({ total }) => total < THIN_SLICE;
-  const [xy, band] = [{ x: "start", y: "share" }, { x: "start", y1: ({ ends }) => ends[0], y2: ({ ends }) => ends[1] }];
+  const [xy, band] = [
+    { x: "start", y: "share" },
+    { x: "start", y1: ({ ends }) => ends[0], y2: ({ ends }) => ends[1] },
+  ];
   return [
     chart("The share in each period, with its 95% interval", (width) => ({
       height: 340,
       marginRight: 30,
-      x: { label: null, tickFormat: period, ticks: data.map(({ start }) => start).filter((_, at) => at % Math.ceil((90 * data.length) / width) === 0) },
+      x: {
+        label: null,
+        tickFormat: period,
+        ticks: data.map(({ start }) => start).filter((_, at) => at % Math.ceil((90 * data.length) / width) === 0),
+      },
       y: { label: null, tickFormat: "%", grid: true, zero: true, ticks: 6, tickSize: 0 },
       marks: [
         Plot.areaY(data, { ...band, fill: ACCENT, fillOpacity: 0.1 }),
         Plot.ruleX(data, { ...band, stroke: ACCENT, strokeOpacity: 0.25 }),
         Plot.lineY(data, { ...xy, stroke: ACCENT, strokeWidth: 2 }),
-        Plot.dot(data, { ...xy, r: 3.5, stroke: ACCENT, fill: (one) => (thin(one) ? "white" : ACCENT) }),
-        Plot.tip(data, Plot.pointerX({ ...xy, title: (one) => `${period(one.start)}\n${inFull(one)}` })),
+        Plot.dot(data, {
+          ...xy,
+          ariaLabel: told,
+          r: 3.5,
+          stroke: ACCENT,
+          fill: (one) => (thin(one) ? "white" : ACCENT),
+        }),
+        Plot.tip(data, Plot.pointerX({ ...xy, title: told })),
       ],
     })),
     data.some(thin) && warning(`Hollow points rest on under ${THIN_SLICE} looks, which is too thin to trust.`),
@@ -50,18 +64,27 @@ function chartStyle(category, ...attributes) {
 }
 
 function changes(found) {
-  if (!found.length) return note("No style has changed beyond chance. It takes dated looks from two years in a row to tell.");
+  if (!found.length)
+    return note("No style has changed beyond chance. It takes dated looks from two years in a row to tell.");
   const rows = found.map(({ style, change, support, supportBefore }) => ({
     style,
     supports: [support, supportBefore],
     remark: `${signed(100 * change, 1)} points`,
     onclick: () => chartStyle(...style.key.split("|")),
   }));
-  return [legend([found[0].period, found[0].yearBefore].map(({ since, until }) => `${since} to ${until}`)), gapChart(rows)];
+  return [
+    legend([found[0].period, found[0].yearBefore].map(({ since, until }) => `${since} to ${until}`)),
+    gapChart(rows),
+  ];
 }
 
 function rising(state) {
-  const selection = [STYLE, "change period { since until } yearBefore { since until }", SUPPORT, SUPPORT.replace("support", "supportBefore")];
+  const selection = [
+    STYLE,
+    "change period { since until } yearBefore { since until }",
+    SUPPORT,
+    SUPPORT.replace("support", "supportBefore"),
+  ];
   return panel({
     title: "Rising and falling",
     lede: "The latest three months against the same days a year before, at a fixed mix of occasions and genders. Click a style to chart it.",
@@ -75,7 +98,16 @@ export default {
   defaults: () => ({ category: "dress", step: "quarter", by: "category" }),
   controls: () => [
     filters([occasion()]),
-    row(category([]), attribute(), select("step", "Per", Object.keys(PERIODS).map((one) => [one, capital(one)])), detail("Risers by")),
+    row(
+      category([]),
+      attribute(),
+      select(
+        "step",
+        "Per",
+        Object.keys(PERIODS).map((one) => [one, capital(one)]),
+      ),
+      detail("Risers by"),
+    ),
   ],
   heading: (state) => `Trends: ${sliceName(state)}`,
   results: (state) => [sliceSize(state), trend(state), rising(state)],
