@@ -1,7 +1,8 @@
-// For each step, the styles of one level that are worn at its occasion.
+// For each step, the styles of one level that are worn at its occasion. An index finds the first few among thousands.
 UNWIND $steps AS step
 RETURN COLLECT {
-  MATCH (:Occasion {name: step.start})<-[edge:WEARS_AT {gender: step.gender}]-(style:Style {level: step.level})
-  WITH edge, style ORDER BY round(edge.weight, 12) DESC, style.key
+  MATCH (style)-[edge:WEARS_AT]->()
+  WHERE edge.ranking = step.start + ' ' + step.gender + ' ' + step.level AND edge.rank <= step.first
   RETURN [style.key, [edge.count, edge.posts, edge.total, edge.share, edge.lift, edge.weight, edge.distinctiveness]]
-}[..step.first] AS edges
+  ORDER BY edge.rank
+} AS edges

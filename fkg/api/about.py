@@ -71,6 +71,7 @@ class AboutQuery:
 
     @field(description="The graph's totals and version.")
     async def graph(self, info: Info) -> GraphTotals:
+        info.context.repeatable = False  # The totals grow during an ingest.
         return GraphTotals(**await asyncio.to_thread(read_totals, info.context.graph))
 
 

@@ -2,41 +2,46 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 import strawberry
-from strawberry.dataloader import DataLoader
 
 from fkg.api import limits
 from fkg.api.live import LiveSnapshot
+from fkg.api.walking import STEPS_PER_QUERY, Walker
 from fkg.domain.errors import FkgError
-from fkg.graph.connection import Graph
 from fkg.graph.knowledge import Step
 from fkg.knowledge.snapshot import Snapshot
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
-Walker = Callable[[Graph, Sequence[Step]], list[list[Answer]]]
 
 # Two at a time, which bounds the memory that counting takes however many clients there are.
 COUNTERS = ThreadPoolExecutor(2, thread_name_prefix="count")
-STEPS_PER_QUERY = 100
 
 
 class Context:
     def __init__(self, live: LiveSnapshot, address: str, links: bool) -> None:
         self.graph = live.graph
         self.taxonomy = live.taxonomy
-        self.address = address
         self.links = links
+        # Whether the same request gets the same answer until the next aggregation.
+        self.repeatable = True
         self._live = live
+        self._address = address
         self._deadline = time.monotonic() + limits.SECONDS
         self._rows = 0
-        self._walkers: dict[Walker[Any], DataLoader[Step, list[Any]]] = {}
-        self._reading = asyncio.Lock()
+        # One request cannot crowd out the others, nor read far past its limits.
+        self._turns = asyncio.Semaphore(STEPS_PER_QUERY)
+
+    @property
+    def address(self) -> str:
+        """The server's, as this request names it. Another may name it otherwise."""
+        self.repeatable = False
+        return self._address
 
     @cached_property
     def _snapshot(self) -> asyncio.Task[Snapshot]:
@@ -59,19 +64,12 @@ class Context:
         self.spend(len(found) if isinstance(found, list) else 0)
         return found
 
-    async def walk(self, walker: Walker[Answer], step: Step) -> list[Answer]:
-        """The steps that a request takes at one depth go to Neo4j together."""
-
-        async def load(steps: list[Step]) -> list[list[Answer]]:
-            async with self._reading:
-                self.spend(0)
-                return await asyncio.to_thread(walker, self.graph, steps)
-
-        if walker not in self._walkers:
-            self._walkers[walker] = DataLoader(load, max_batch_size=STEPS_PER_QUERY)
-        edges = await self._walkers[walker].load(step)
-        self.spend(len(edges))
-        return edges
+    async def walk(self, walker: Walker[Answer], step: Step) -> Answer:
+        async with self._turns:
+            self.spend(0)
+            found = await self._live.walks.take(walker, step)
+            self.spend(len(found) if isinstance(found, list) else 0)
+        return found
 
     def spend(self, rows: int) -> None:
         """Ends a request that has taken too long, or whose lists have grown too large together."""

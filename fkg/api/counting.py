@@ -1,6 +1,5 @@
 """The queries for what is worn where, and with what."""
 
-import asyncio
 from typing import Annotated
 
 import strawberry
@@ -11,7 +10,7 @@ from fkg.api.context import Info
 from fkg.api.inputs import Among, AtOccasion, By, First, MinCount, OfCategory, Rank, RankBy
 from fkg.api.styles import AttributeMatch, Match, Occasion, Style, Worn, WornOutfit
 from fkg.domain import styles
-from fkg.graph.knowledge import has_style
+from fkg.graph.knowledge import Step, have_styles
 from fkg.knowledge import questions
 
 GivenStyle = Annotated[inputs.StyleInput, argument(description="A look wears it if a garment has at least all this.")]
@@ -24,7 +23,7 @@ class CountingQuery:
         self, info: Info, key: Annotated[ID, argument(description="Such as `dress|color=red`.")]
     ) -> styles.Style | None:
         style = styles.Style.resolved(*styles.Style.from_key(key), info.context.taxonomy)
-        return style if await asyncio.to_thread(has_style, info.context.graph, style.key) else None
+        return style if await info.context.walk(have_styles, Step(style.key)) else None
 
     @field(description="An occasion, to walk its stored edges.")
     def occasion(

@@ -5,6 +5,7 @@ import gc
 import logging
 import time
 
+from fkg.api.walking import Walks
 from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Graph
@@ -26,6 +27,7 @@ class LiveSnapshot:
     def __init__(self, graph: Graph, taxonomy: Taxonomy) -> None:
         self.graph = graph
         self.taxonomy = taxonomy
+        self.walks = Walks(graph)
         self.fault: str | None = None
         self.snapshot = self._load()
         self._refresh: asyncio.Task[None] | None = None

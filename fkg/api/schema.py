@@ -13,6 +13,7 @@ from fkg.api.analysis import AnalysisQuery
 from fkg.api.boards import BoardQuery
 from fkg.api.counting import CountingQuery
 from fkg.api.evidence import EvidenceQuery
+from fkg.api.execution import Executor
 from fkg.api.recommending import RecommendingQuery
 from fkg.domain.errors import FkgError
 from fkg.graph.connection import DatabaseError
@@ -46,6 +47,7 @@ class Schema(strawberry.Schema):
 
 schema = Schema(
     Query,
+    execution_context_class=Executor,
     extensions=[
         *limits.EXTENSIONS,
         lambda: MaskErrors(_is_the_servers, "The server could not answer. /health says whether it reaches Neo4j."),

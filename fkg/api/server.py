@@ -3,11 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from json import JSONDecodeError
 from pathlib import Path
-from typing import Any
 
-import msgspec
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
@@ -16,38 +13,17 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
-from strawberry.asgi import GraphQL
 
 from fkg.api import limits
 from fkg.api.access import LOCAL_NAMES, RequireToken
-from fkg.api.context import Context
+from fkg.api.endpoint import Api
 from fkg.api.explorer import explorer_routes
 from fkg.api.live import LiveSnapshot
-from fkg.api.schema import schema
 from fkg.knowledge.evidence import find_picture
 
 STATIC = Path(__file__).with_name("static")
 # The browser itself then refuses to load anything from another host.
 OWN_HOST_ONLY = "default-src 'self' data:; script-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
-
-
-class Api(GraphQL[Context, None]):
-    def __init__(self, live: LiveSnapshot, links: bool) -> None:
-        super().__init__(schema, graphql_ide=None)
-        self._live = live
-        self._links = links
-
-    async def get_context(self, request: Any, response: Any) -> Context:
-        return Context(self._live, str(request.base_url), self._links)
-
-    def decode_json(self, data: str | bytes) -> object:
-        try:
-            return msgspec.json.decode(data, type=dict)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise JSONDecodeError(str(error), "", 0) from error  # Strawberry answers this one with a 400.
-
-    def encode_json(self, data: object) -> bytes:
-        return msgspec.json.encode(data)
 
 
 class WithConsole:
@@ -64,7 +40,12 @@ class WithConsole:
 
 
 def create_app(
-    live: LiveSnapshot, *, token: str | None = None, links: bool = False, hosts: Sequence[str] = LOCAL_NAMES
+    live: LiveSnapshot,
+    *,
+    token: str | None = None,
+    links: bool = False,
+    cache: bool = True,
+    hosts: Sequence[str] = LOCAL_NAMES,
 ) -> Starlette:
     def guarded(app: ASGIApp) -> ASGIApp:
         return RequireToken(app, token) if token else app
@@ -86,7 +67,7 @@ def create_app(
         watching.cancel()
 
     routes = [
-        Route("/graphql", WithConsole(guarded(Api(live, links)))),
+        Route("/graphql", WithConsole(guarded(Api(live, links, cache)))),
         Route("/pictures/{look}.jpg", picture, middleware=[Middleware(guarded)]),
         Route("/health", health),
         *explorer_routes(live, guarded),

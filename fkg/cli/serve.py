@@ -1,5 +1,6 @@
 """`fkg serve`."""
 
+import gc
 import os
 from typing import Annotated
 
@@ -10,6 +11,7 @@ def serve(
     host: Annotated[str, typer.Option(help="Any address but this machine's own needs FKG_TOKEN.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     links: Annotated[bool, typer.Option("--links", help="Give each look the address of its post.")] = False,
+    cache: Annotated[bool, typer.Option(help="Keep answers in memory until the next aggregation.")] = True,
 ) -> None:
     """Serve the explorer, the GraphQL API and its console."""
     import uvicorn
@@ -20,9 +22,12 @@ def serve(
     from fkg.domain.taxonomy import load_taxonomy
     from fkg.graph.connection import connect
 
+    gc.freeze()  # The modules stay for good, so no collection need search them.
     token = os.environ.get("FKG_TOKEN", "").strip() or None
     with listen(host, port, token) as listener, connect() as graph:
-        app = create_app(LiveSnapshot(graph, load_taxonomy()), token=token, links=links, hosts=allowed_hosts(listener))
+        app = create_app(
+            LiveSnapshot(graph, load_taxonomy()), token=token, links=links, cache=cache, hosts=allowed_hosts(listener)
+        )
         address = f"http://{host_of(listener)}:{listener.getsockname()[1]}/"
         typer.echo(f"GraphQL API and console: {address}graphql\nExplorer: {address}")
         if graph.browser_url:

@@ -18,8 +18,8 @@ class Step(NamedTuple):
     """The `first` heaviest edges of one gender at a node."""
 
     start: str
-    gender: str
-    first: int
+    gender: str = ""
+    first: int = 0
     level: int = 0
 
 
@@ -54,18 +54,25 @@ def read_totals(graph: Graph) -> Row:
     return graph.read("knowledge/totals")[0]
 
 
-def has_style(graph: Graph, key: str) -> bool:
-    return bool(graph.read("knowledge/has_style", key=key)[0]["found"])
+def have_styles(graph: Graph, steps: Sequence[Step]) -> list[bool]:
+    """For each step, whether its start is a stored style."""
+    return _answers(graph, "knowledge/have_styles", keys=[step.start for step in steps])
 
 
 def walk(graph: Graph, along: Walk, steps: Sequence[Step]) -> list[list[tuple[str, list[Any]]]]:
     """For each step, the far ends of its edges, each with the edge's seven numbers."""
+    asked = {"steps": [step._asdict() for step in steps], "most": max(step.first for step in steps)}
     for _ in range(WALK_ATTEMPTS):
-        rows = graph.read(f"knowledge/walk_{along}", steps=[step._asdict() for step in steps])
+        found = _answers(graph, f"knowledge/walk_{along}", **asked)
         # An edge loses its numbers if an aggregation commits while it is being read.
-        if not any(None in numbers for row in rows for _, numbers in row["edges"]):
+        if not any(None in numbers for edges in found for _, numbers in edges):
             break
-    return [[(end, numbers) for end, numbers in row["edges"] if None not in numbers] for row in rows]
+    return [[(end, numbers) for end, numbers in edges if None not in numbers] for edges in found]
+
+
+def _answers(graph: Graph, name: str, **parameters: Any) -> list[Any]:
+    """The one value of each row, as it came: `Graph.read` would search each list for nodes to convert."""
+    return graph.read_transaction(lambda transaction: [value for (value,) in transaction.stream(name, **parameters)])
 
 
 def read_edges(graph: Graph) -> Iterator[Row]:

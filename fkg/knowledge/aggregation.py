@@ -43,6 +43,17 @@ def _rows(digest: Digest, taxonomy: Taxonomy) -> Iterator[tuple[Part, list[Row]]
     yield "outfits", [{"key": key, "name": outfit_name(outfits[key], taxonomy)} for key in sorted(outfits)]
     parts: tuple[Part, ...] = ("style_wears_at", "outfit_wears_at", "style_matches", "attribute_matches")
     for part in parts:
-        edges = getattr(digest, part).select("start", "end", properties=pl.struct(pl.exclude("start", "end")))
+        edges = _ranked(digest.style_wears_at) if part == "style_wears_at" else getattr(digest, part)
+        edges = edges.select("start", "end", properties=pl.struct(pl.exclude("start", "end")))
         for batch in edges.iter_slices(EDGES_PER_STATEMENT):
             yield part, batch.to_dicts()
+
+
+def _ranked(edges: pl.DataFrame) -> pl.DataFrame:
+    """Adds each edge's place among those of its occasion, gender and level, heaviest first."""
+    level = pl.col("start").str.count_matches("|", literal=True)
+    return (
+        edges.sort(-pl.col("weight").round(12), "start")
+        .with_columns(ranking=pl.concat_str("end", "gender", level, separator=" "))
+        .with_columns(rank=pl.col("start").cum_count().over("ranking"))
+    )

@@ -1,1 +1,0 @@
-RETURN EXISTS { (:Style {key: $key}) } AS found

@@ -1,0 +1,2 @@
+UNWIND $keys AS key
+RETURN EXISTS { (:Style {key: key}) } AS found
