@@ -31,13 +31,17 @@ from fkg.folders import cache_folder
 from fkg.graph.connection import Graph, connect
 from fkg.graph.facts import write_records
 from fkg.graph.knowledge import read_totals
+from fkg.graph.layout import prepare
 from fkg.knowledge.aggregation import aggregate
 
 Variables = dict[str, Any]
+# Each field's arguments, and what is selected of it.
+Fields = dict[str, tuple[str, str]]
 
 PLAIN_CYPHER = Path(__file__).with_name("what_to_wear.cypher").read_text(encoding="utf-8")
 TYPES = {"occasion": "String!", "among": "Slice", "by": "[String!]!", "style": "StyleInput!"}
-TYPES |= {"attribute": "AttributeInput!", "wearing": "[StyleInput!]!"}
+TYPES |= {"attribute": "AttributeInput!", "wearing": "[StyleInput!]!", "outfits": "[[StyleInput!]!]!"}
+TYPES |= {"key": "ID!", "name": "String!", "this": "Side!", "that": "Side!", "gender": "Gender"}
 SUPPORT = "support { count posts total share lift weight distinctiveness }"
 FIELDS = {
     "whatToWear": ("occasion among by", f"style {{ category attributes {{ value }} }} {SUPPORT}"),
@@ -84,10 +88,12 @@ class Questions:
         return {**dict.fromkeys(filters), **among, **asked, "style": style, "wearing": [style]}
 
 
-def ask(server: HTTPConnection, field: str, values: Variables) -> tuple[float, Any]:
-    names, selection = FIELDS[field][0].split(), FIELDS[field][1]
+def ask(server: HTTPConnection, field: str, values: Variables, fields: Fields = FIELDS) -> tuple[float, Any]:
+    names, selection = fields[field][0].split(), fields[field][1]
     declared, passed = " ".join(f"${n}: {TYPES[n]}" for n in names), " ".join(f"{n}: ${n}" for n in names)
-    request = {"query": f"query({declared}) {{ {field}({passed}) {{ {selection} }} }}"}
+    query = f"query({declared}) {{ {field}({passed}) {{ {selection} }} }}"
+    # GraphQL allows no empty brackets.
+    request = {"query": query.replace("()", "").replace("{  }", "")}
     body = json.dumps(request | {"variables": {name: values[name] for name in names}})
     start = time.perf_counter()
     server.request("POST", "/graphql", body.encode(), {"Content-Type": "application/json"})
@@ -150,28 +156,35 @@ def measure(graph: Graph, taxonomy: Taxonomy, each: int, in_cypher: int) -> None
     print(f"Cypher's time over fkg's: {sum(theirs) / sum(ours):.0f}× in all, median {middle:.0f}×, least {least:.0f}×")
 
 
+@contextmanager
+def generated_graph(taxonomy: Taxonomy, posts: int, home: Path | None = None) -> Iterator[Graph]:
+    home = (home or cache_folder() / "benchmarks" / f"slices-{posts}").resolve()
+    os.environ["FKG_HOME"] = str(home)
+    for name in ("NEO4J_URI", "FKG_TOKEN", "FKG_TAXONOMY"):
+        os.environ.pop(name, None)
+    try:
+        with connect() as graph:
+            if read_totals(graph)["posts"] < posts:
+                note(f"Writing {posts:,} generated posts to {home}")
+                write_records(graph, Generator(taxonomy).records(posts), taxonomy)
+            prepare(graph, taxonomy)
+            yield graph
+    finally:
+        localdb.stop(home)
+
+
 def main(
     posts: int = 80_000,
     home: Annotated[Path | None, typer.Option(help="Where the graph is kept. Default: the cache folder.")] = None,
     questions: Annotated[int, typer.Option(help="For each field.")] = 100,
     in_cypher: Annotated[int, typer.Option(help="How many of the whatToWear questions Cypher counts too.")] = 20,
 ) -> None:
-    home = (home or cache_folder() / "benchmarks" / f"slices-{posts}").resolve()
-    os.environ["FKG_HOME"] = str(home)
-    for name in ("NEO4J_URI", "FKG_TOKEN", "FKG_TAXONOMY"):
-        os.environ.pop(name, None)
     taxonomy = load_taxonomy()
-    try:
-        with connect() as graph:
-            if read_totals(graph)["posts"] < posts:
-                note(f"Writing {posts:,} generated posts to {home}")
-                write_records(graph, Generator(taxonomy).records(posts), taxonomy)
-            start = time.perf_counter()
-            aggregate(graph, taxonomy)
-            print(f"Aggregation: {time.perf_counter() - start:.1f} s. {read_totals(graph)}")
-            measure(graph, taxonomy, questions, in_cypher)
-    finally:
-        localdb.stop(home)
+    with generated_graph(taxonomy, posts, home) as graph:
+        start = time.perf_counter()
+        aggregate(graph, taxonomy)
+        print(f"Aggregation: {time.perf_counter() - start:.1f} s. {read_totals(graph)}")
+        measure(graph, taxonomy, questions, in_cypher)
 
 
 if __name__ == "__main__":
