@@ -1,6 +1,8 @@
 """`fkg tag`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,9 +10,12 @@ import typer
 from fkg.cli.terminal import Model, Sources, note, print_table, progress_bar
 
 if TYPE_CHECKING:
+    from fkg.cli.skips import SkipList
+    from fkg.domain.photos import Photo
     from fkg.domain.records import Record
     from fkg.domain.taxonomy import Taxonomy
     from fkg.ingest.extraction import Extraction
+    from fkg.sources import Part
 
 Download = Annotated[bool, typer.Option("--download", help="Fetch the photos that are given by URL.")]
 
@@ -20,6 +25,7 @@ def tag(
     as_json: Annotated[bool, typer.Option("--json", help="Print one record a line, as `fkg ingest` reads.")] = False,
     catalogue: Annotated[bool, typer.Option("--catalogue", help="Shop photos: a garment may have no wearer.")] = False,
     items: Annotated[bool, typer.Option("--items", help="Print one `Item` of the GraphQL API a line.")] = False,
+    download: Download = False,
     model: Model = None,
 ) -> None:
     """Say who wears what in photos, with no database."""
@@ -29,7 +35,7 @@ def tag(
     from fkg.ingest.extraction import Extraction
 
     taxonomy = load_taxonomy()
-    records = _records(sources, Extraction(taxonomy, model, catalogue))
+    records = _records(sources, download, Extraction(taxonomy, model, catalogue))
     if items:
         from fkg.knowledge.items import items_of
 
@@ -43,29 +49,54 @@ def tag(
         print_table(["Photo", "Occasion", "Person", "Wears"], rows)
 
 
-def _records(sources: Sources, extraction: "Extraction") -> Iterator["Record"]:
-    from fkg.cli.skips import SkipList
-    from fkg.domain.photos import Photo, Skipped
-    from fkg.sources import read_sources
+def _records(sources: Sources, download: bool, extraction: "Extraction") -> Iterator["Record"]:
+    import pickle
+    from tempfile import TemporaryFile
 
-    skips, photos, tagged = SkipList(), [], 0
-    for item in read_sources(sources, extraction.taxonomy):
-        if isinstance(item, Photo):
-            photos.append(item)
-        elif isinstance(item, Skipped):
-            skips.add(item)
-    with progress_bar("Extracting", len(photos)) as advance:
-        for result in extraction.records(photos):
-            if isinstance(result, Skipped):
-                skips.add(result)
-            else:
-                tagged += 1
-                yield result
-            advance(1)
+    from fkg.cli.skips import SkipList
+    from fkg.domain.photos import Skipped
+
+    skips, photos, tagged = SkipList(), 0, 0
+    # The progress bar needs the number of photos, which may be too many to hold in memory.
+    with TemporaryFile() as waiting:
+        for photo in _photos(sources, download, extraction.taxonomy, skips):
+            pickle.dump(photo, waiting)
+            photos += 1
+        waiting.seek(0)
+        with progress_bar("Extracting", photos) as advance:
+            for result in extraction.records(pickle.load(waiting) for _ in range(photos)):
+                if isinstance(result, Skipped):
+                    skips.add(result)
+                else:
+                    tagged += 1
+                    yield result
+                advance(1)
     if not tagged:
         raise skips.nothing_read("photo")
     for line in skips.summary():
         note(line)
+
+
+def _photos(sources: Sources, download: bool, taxonomy: "Taxonomy", skips: "SkipList") -> Iterator["Photo"]:
+    """Each with all that is known of its post."""
+    from fkg.domain.photos import Photo, Skipped
+    from fkg.graph.entries import description
+    from fkg.sources import listed_parts
+    from fkg.sources.downloads import with_downloads
+    from fkg.sources.exif import with_exif
+
+    def photos_in(part: "Part") -> Iterator[Photo]:
+        for item in with_downloads(part, download):
+            if isinstance(item, Photo):
+                yield item
+            elif isinstance(item, Skipped):
+                skips.add(item)
+
+    for part in listed_parts(sources, taxonomy):
+        for _, same_post in groupby(photos_in(part), key=lambda photo: photo.post.id or object()):
+            photos = list(same_post)
+            post = with_exif(description(photos), photos)
+            yield from (replace(photo, post=post) for photo in photos)
 
 
 def _rows(record: "Record", taxonomy: "Taxonomy") -> Iterator[list[str | None]]:

@@ -18,10 +18,6 @@ def read_sources(paths: Iterable[Path], taxonomy: Taxonomy, download: bool = Fal
     return with_downloads(chain.from_iterable(listed_parts(paths, taxonomy)), download)
 
 
-def read_parts(paths: Iterable[Path], taxonomy: Taxonomy, download: bool = False) -> Iterator[Part]:
-    return (with_downloads(part, download) for part in listed_parts(paths, taxonomy))
-
-
 def listed_parts(paths: Iterable[Path], taxonomy: Taxonomy) -> Iterator[Part]:
     """Read each part to its end before taking the next. Nothing is fetched, and a missing path is an error at once."""
     given = list(paths)

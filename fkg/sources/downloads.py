@@ -10,6 +10,7 @@ from functools import partial
 from hashlib import sha256
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from pathlib import Path
+from typing import TypeGuard
 from uuid import uuid4
 
 import urllib3
@@ -54,7 +55,7 @@ def photo_on_web(url: str, post: Post, occasion: Occasion | None) -> Photo:
 def with_downloads(items: Iterable[Shot | Skipped], download: bool) -> Iterator[Shot | Skipped]:
     """The same items in the same order, with a photo on the web either fetched or skipped."""
     if not download:
-        yield from (_if_kept(item) if isinstance(item, Photo) and URL.match(item.name) else item for item in items)
+        yield from (_if_kept(item) if _is_on_web(item) else item for item in items)
         return
     pool, ahead = ThreadPoolExecutor(CONNECTIONS), deque[Future[Shot | Skipped] | Shot | Skipped]()
 
@@ -64,8 +65,7 @@ def with_downloads(items: Iterable[Shot | Skipped], download: bool) -> Iterator[
     try:
         with _client() as client:
             for item in items:
-                on_web = isinstance(item, Photo) and URL.match(item.name)
-                ahead.append(pool.submit(_fetched, item, client) if on_web else item)
+                ahead.append(pool.submit(_fetched, item, client) if _is_on_web(item) else item)
                 if len(ahead) > 4 * CONNECTIONS:
                     yield take()
             while ahead:
@@ -118,13 +118,17 @@ class _SecurePool(urllib3.HTTPSConnectionPool):
     ConnectionCls = _PublicSecureConnection
 
 
+def _is_on_web(item: Shot | Skipped) -> TypeGuard[Photo]:
+    return isinstance(item, Photo) and URL.match(item.name) is not None
+
+
 def _client() -> urllib3.PoolManager:
     client = urllib3.PoolManager(headers={"User-Agent": "fkg"}, maxsize=CONNECTIONS, timeout=SILENT_SECONDS)
     client.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
     return client
 
 
-def _fetched(photo: Shot, client: urllib3.PoolManager) -> Shot | Skipped:
+def _fetched(photo: Photo, client: urllib3.PoolManager) -> Shot | Skipped:
     if not _kept(photo.name):
         try:
             data = _fetch(photo.name, client)
@@ -157,7 +161,7 @@ def _fetch(url: str, client: urllib3.PoolManager) -> bytes:
     return bytes(data)
 
 
-def _if_kept(photo: Shot) -> Shot | Skipped:
+def _if_kept(photo: Photo) -> Shot | Skipped:
     if not (path := _kept(photo.name)):
         return Skipped(photo.name, NOT_FETCHED, expected=True)
     return photo if path.stat().st_size else Skipped(photo.name, "forgotten", expected=True)

@@ -24,6 +24,7 @@ MARKS = (
 MAYBE_MARKS = ("media.json", "content/posts_1.json", "posts_1.json")
 EXPORT_FIELDS = re.compile(rb'"uri"\s*:|"(photos|videos|stories|direct|profile)"\s*:\s*\[\s*\{[^{]*"path"\s*:')
 MEDIA_FOLDERS = ("posts", "other", "stories", "reels", "archived_posts", "recently_deleted")
+OLD_MEDIA_FOLDERS = ("photos", "videos", "stories", "profile")
 TOP_NAMES = frozenset(mark.partition("/")[0] for mark in (*MARKS, *MAYBE_MARKS)) | {"media", "direct"}
 POSTS_FOLDERS = ("your_instagram_activity/media", "your_instagram_activity/content", "content", ".")
 POSTS_FILE = re.compile(r"(media|(archived_)?posts(_\d+)?)\.(json|html)")
@@ -47,9 +48,11 @@ def whole_source(source: Path) -> Path:
     if source.suffix.lower() in PHOTO_SUFFIXES:
         return source
     path = source.resolve()
-    for depth, folder in enumerate(path.parents):
-        top = path.relative_to(folder).parts[0]
-        if top in TOP_NAMES and (top != "media" or depth == 0) and is_export(folder, _names(folder)):
+    for folder in reversed(path.parents):
+        top, *below = path.relative_to(folder).parts
+        old_media = top in OLD_MEDIA_FOLDERS and file_in(folder, "media.json")
+        is_piece = not below if top == "media" or old_media else top in TOP_NAMES
+        if is_piece and is_export(folder, _names(folder)):
             return folder
     return source
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from os.path import commonprefix
 from typing import Any
 
 import jmespath
@@ -38,11 +39,9 @@ SECONDS_APART = (0, 1, -1, 2, -2)
 def read_exports(tops: list[File], claimed: FileSet, taxonomy: Taxonomy) -> Iterator[Iterator[Shot | Skipped]]:
     """Each account's posts. Only one part of an export says whose it is, and a post's photos may be in any."""
     authors = {top: _author(top) for top in tops}
-    known = set(filter(None, authors.values()))
-    sole = known.pop() if len(known) == 1 else None
     accounts = defaultdict(list)
     for top, author in authors.items():
-        accounts[author or sole].append(top)
+        accounts[author or _likeliest_author(top, authors)].append(top)
     has_posts = any(True for top in tops for _ in posts_files(top))
     for author, own in accounts.items():
         parts = own + [top for top in tops if top not in own and authors[top] is None]
@@ -148,8 +147,9 @@ class Account:
             return None
         near = () if entry.second is None else (self.by_second.get(entry.second + gap, ()) for gap in SECONDS_APART)
         for post in (post for posts in near for post in posts):
-            captions = {(one.photos[0].post.caption or "").partition("#")[0].strip() for one in (post, entry)}
-            if len(captions - {""}) < 2 and (post.layout != entry.layout or post.second == entry.second):
+            # One file may have added hashtags to the caption that the other has.
+            shorter, longer = sorted((one.photos[0].post.caption or "" for one in (post, entry)), key=len)
+            if longer.startswith(shorter) and (post.layout != entry.layout or post.second == entry.second):
                 return post
         return self._by_content.get(_content(entry.photos[0])) if self._by_content else None
 
@@ -171,6 +171,16 @@ def _author(top: File) -> str | None:
         if isinstance(name := jmespath.search(USERNAME, _json(file)), str):
             return name
     return None
+
+
+def _likeliest_author(top: File, authors: dict[File, str | None]) -> str | None:
+    """The parts of one export have names that start alike."""
+    by_likeness = defaultdict(set)
+    for other, author in authors.items():
+        if author:
+            by_likeness[len(commonprefix([str(top), str(other)]))].add(author)
+    likeliest = by_likeness[max(by_likeness, default=0)]
+    return likeliest.pop() if len(likeliest) == 1 else None
 
 
 def _json(file: File) -> object:

@@ -9,6 +9,8 @@ from tempfile import TemporaryFile
 from threading import Lock
 from typing import IO, Any
 
+_SCRATCH_LOCK = Lock()
+
 
 @contextmanager
 def scratch() -> Iterator[IO[bytes]]:
@@ -17,8 +19,9 @@ def scratch() -> Iterator[IO[bytes]]:
         yield _scratch_file()
 
 
-_scratch_file = cache(TemporaryFile)
-_SCRATCH_LOCK = Lock()
+@cache
+def _scratch_file() -> IO[bytes]:
+    return TemporaryFile()
 
 
 def open_slice(path: Path | None, start: int, size: int) -> IO[bytes]:

@@ -100,7 +100,7 @@ def _separator(head: list[str], file: File) -> str:
 
     # Only the header is shown to the sniffer: titles, captions and decimal commas would mislead it.
     header = next((line for line in head if _is_header(ANY_SEPARATOR.split(line[:WIDEST_HEADER]), file)), None)
-    dialect = header and Sniffer().sniff(header[:1000], delimiters=SEPARATORS)
+    dialect = header and Sniffer().sniff(header[:1000].replace("\0", ""), delimiters=SEPARATORS)
     return (dialect and dialect.delimiter) or ","
 
 

@@ -1,7 +1,9 @@
 """Turns a photo file's bytes into an upright sRGB picture."""
 
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from io import BytesIO
 
 import numpy as np
@@ -13,8 +15,11 @@ from fkg.domain.errors import FkgError
 register_heif_opener()
 
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF")
-# Pillow warns above this and refuses above twice this. Phones take 200 megapixels.
-Image.MAX_IMAGE_PIXELS = 250_000_000
+# Phones take 200 megapixels. Pillow warns above its limit and refuses above twice it.
+MOST_PIXELS = 250_000_000
+Image.MAX_IMAGE_PIXELS = MOST_PIXELS // 2
+# What Pillow only warns of, such as broken EXIF, is nothing for a user to act on.
+warnings.filterwarnings("ignore", module=r"PIL\.")
 # Enough for the smallest person who is read to fill a crop.
 WORKING_SIDE = 1280
 
@@ -43,25 +48,38 @@ def decode(data: bytes) -> Picture:
         image.load()
     except UnidentifiedImageError as error:
         raise UnreadablePhotoError(f"not a photo in a known format ({', '.join(FORMATS)})") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, Image.DecompressionBombError) as error:
+    except Image.DecompressionBombError as error:
+        raise UnreadablePhotoError(f"it has more than {MOST_PIXELS // 10**6} megapixels") from error
+    except Exception as error:  # Pillow's decoders have no common error.
         raise UnreadablePhotoError(f"the photo cannot be decoded: {error}") from error
     # Broken EXIF is no reason to lose a photo.
     with suppress(Exception):
-        sideways = image.getexif().get(ExifTags.Base.Orientation, 1) in (5, 6, 7, 8)
-        image = ImageOps.exif_transpose(image)
-        width, height = (height, width) if sideways else (width, height)
-    image = _srgb(image)
-    image.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.BILINEAR)
-    return Picture(image, width, height)
+        if image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8):
+            width, height = height, width
+        ImageOps.exif_transpose(image, in_place=True)
+    return Picture(_small_srgb(image), width, height)
 
 
-def _srgb(image: Image.Image) -> Image.Image:
+def _small_srgb(image: Image.Image) -> Image.Image:
+    """Colours are converted last, on as few pixels as may be."""
+    profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):
-        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGB")
-    if image.has_transparency_data:
-        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
-    if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
-        with suppress(ImageCms.PyCMSError):
-            srgb = ImageCms.createProfile("sRGB")
-            image = ImageCms.profileToProfile(image, BytesIO(profile), srgb, outputMode="RGB") or image
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    mode = "RGBA" if image.has_transparency_data else "CMYK" if image.mode == "CMYK" else "RGB"
+    image = image if image.mode == mode else image.convert(mode)
+    image.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.BILINEAR)
+    if mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    if isinstance(profile, bytes) and (transform := _to_srgb(profile, image.mode)):
+        return transform.apply(image)
     return image if image.mode == "RGB" else image.convert("RGB")
+
+
+@lru_cache(maxsize=16)
+def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
+    """None for a profile that is sRGB already, is broken, or is for another mode."""
+    with suppress(ImageCms.PyCMSError, OSError):
+        source = ImageCms.ImageCmsProfile(BytesIO(profile))
+        if "sRGB" not in ImageCms.getProfileDescription(source):
+            return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+    return None

@@ -1,7 +1,10 @@
+from collections import Counter
+
 import pytest
 
 from fkg.domain.photos import Skipped
 from fkg.sources import read_sources
+from tests.sources.server import serving
 
 
 @pytest.fixture
@@ -16,12 +19,28 @@ def folder(tmp_path):
 def read(taxonomy):
     """Reads sources into their photos and records, and a line for each input that is listed as skipped."""
 
-    def read(*paths):
-        items = list(read_sources(paths, taxonomy))
+    def read(*paths, download=False):
+        items = list(read_sources(paths, taxonomy, download))
         skipped = [f"{item.name}: {item.reason}" for item in items if isinstance(item, Skipped) and not item.expected]
         return [item for item in items if not isinstance(item, Skipped)], skipped
 
     return read
+
+
+@pytest.fixture
+def passed_over(taxonomy):
+    """Counts, by reason, what is left out without being listed."""
+    return lambda *paths: Counter(
+        item.reason for item in read_sources(paths, taxonomy) if isinstance(item, Skipped) and item.expected
+    )
+
+
+@pytest.fixture
+def web(monkeypatch):
+    """A server of the tests' own, whose loopback address is let through."""
+    monkeypatch.setattr("fkg.sources.downloads.is_public", lambda address: address == "127.0.0.1")
+    with serving() as server:
+        yield server
 
 
 @pytest.fixture
