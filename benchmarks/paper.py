@@ -40,7 +40,7 @@ from fkg.vision.siglip import ImageEncoder
 from fkg.vision.weights import SHIPPED
 from training.datasets import read_examples
 
-VIEWS = 6
+VIEWS = 3
 CLEAN_SHARE = 0.3
 
 
@@ -87,7 +87,7 @@ class FlatModel(ContextModel):
         return super().classify(garments, embeddings, parts) | dict(zip(self.sizes, values, strict=True))
 
 
-def main(data: Path, seeds: int = 3, steps: int = 300) -> None:
+def main(data: Path, seeds: int = 3, steps: int = 200) -> None:
     runs = list(product(VARIANTS, range(seeds)))
     with TemporaryDirectory() as folder, ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         save_lessons(data, Path(folder))
@@ -101,19 +101,30 @@ def main(data: Path, seeds: int = 3, steps: int = 300) -> None:
             )
 
 
+class EveryBackbone(torch.nn.ModuleList):
+    """Gives all backbones' features side by side, so that they share one pass of the parser."""
+
+    def forward(self, *arguments: Tensor) -> Tensor:
+        return torch.cat([backbone(*arguments) for backbone in self], dim=-1)
+
+
 def save_lessons(data: Path, folder: Path) -> None:
-    """Each backbone's lessons. A question's label is the publishers' where there is one, else the model label."""
     taxonomy, device = load_taxonomy(), best_device()
     sheet, detector, encoder = AnswerSheet(taxonomy), PersonDetector(device), ImageEncoder(device)
-    sights = {backbone: Sight(encoder, load_parser(SHIPPED), backbone) for backbone in BACKBONES}
+    sight = Sight(encoder, load_parser(SHIPPED), Design().backbone)
+    sight.backbone = EveryBackbone(backbone(encoder) for backbone in BACKBONES.values()).to(device).eval()
     for split, views in (("train", VIEWS), ("test", 1)):
         subjects = cut_subjects(read_examples(data, taxonomy, split), detector, progress_bar)
-        subjects = with_masks(subjects, sights["siglip2"], taxonomy, progress_bar)
-        for backbone, sight in sights.items():
-            lessons = study(subjects, sight, sheet, views, progress_bar)
-            labels = map(best_labels, sheet.split(lessons.clean).values(), sheet.split(lessons.weak).values())
-            clean = torch.cat(list(labels), dim=1)
-            torch.save((lessons.worn, lessons.features, clean, torch.zeros_like(clean)), folder / f"{backbone}-{split}")
+        lessons = study(with_masks(subjects, sight, taxonomy, progress_bar), sight, sheet, views, progress_bar)
+        torch.save((lessons.worn, lessons.features, lessons.clean, lessons.weak), folder / split)
+
+
+def load_lessons(file: Path, backbone: str, sheet: AnswerSheet) -> Lessons:
+    """A question's label is the publishers' where there is one, else the model label."""
+    worn, features, clean, weak = torch.load(file, mmap=True)
+    by_backbone = dict(zip(BACKBONES, features.split([one.width for one in BACKBONES.values()], dim=1), strict=True))
+    labels = torch.cat(list(map(best_labels, sheet.split(clean).values(), sheet.split(weak).values())), dim=1)
+    return Lessons(worn, by_backbone[backbone], labels, torch.zeros_like(labels))
 
 
 def run(variant: Variant, seed: int, steps: int, folder: Path) -> tuple[float, float]:
@@ -122,9 +133,7 @@ def run(variant: Variant, seed: int, steps: int, folder: Path) -> tuple[float, f
     torch.manual_seed(seed)
     taxonomy = load_taxonomy()
     sheet = AnswerSheet(taxonomy)
-    train, test = (
-        Lessons(*torch.load(folder / f"{variant.design.backbone}-{s}", mmap=True)) for s in ("train", "test")
-    )
+    train, test = (load_lessons(folder / split, variant.design.backbone, sheet) for split in ("train", "test"))
     model = (FlatModel if variant.flat else ContextModel)(taxonomy, variant.design)
     if variant.weak_share is not None:
         train = partly_weak(train, variant.weak_share, model, sheet)

@@ -7,6 +7,7 @@ from torch.nn.functional import avg_pool2d
 
 from fkg.vision import parser, siglip
 from fkg.vision.crops import imagenet_input
+from fkg.vision.devices import lower_precision
 from fkg.vision.hub import RESNET, fetch
 from fkg.vision.siglip import ImageEncoder
 
@@ -41,7 +42,7 @@ class Resnet18(nn.Module):
         from torchvision.ops import RoIAlign
 
         super().__init__()
-        self.crop = RoIAlign(224, spatial_scale=1, sampling_ratio=-1, aligned=True)
+        self.crop = RoIAlign(224, spatial_scale=1, sampling_ratio=1, aligned=True)
         self.network = resnet18()
         self.network.load_state_dict(load_file(fetch(RESNET) / "model.safetensors"))
         self.network.fc = nn.Identity()
@@ -49,7 +50,9 @@ class Resnet18(nn.Module):
     def forward(self, pixels: Tensor, tokens: Tensor, masks: Tensor, summaries: Tensor, worn: Tensor) -> Tensor:
         boxes = torch.cat([worn.nonzero()[:, :1], mask_boxes(masks)[worn] * parser.STRIDE], dim=1).float()
         features = masks.new_zeros(*worn.shape, self.width)
-        features[worn] = self.network(self.crop(imagenet_input(pixels), boxes))
+        crops = self.crop(imagenet_input(pixels), boxes).contiguous(memory_format=torch.channels_last)
+        with lower_precision(pixels.device):
+            features[worn] = self.network(crops).float()
         return features
 
 

@@ -21,6 +21,11 @@ def best_device() -> torch.device:
         raise FkgError(f"FKG_DEVICE is {wanted!r}, but this machine offers only {gpu or CPU}.") from error
 
 
+def lower_precision(device: torch.device) -> torch.autocast:
+    """Runs a network that is stored in float32 in the device's best precision."""
+    return torch.autocast(device.type, best_precision(device), enabled=best_precision(device) != torch.float32)
+
+
 def best_precision(device: torch.device) -> torch.dtype:
     if device.type != "cpu":
         return torch.float16

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from fkg.vision.backbones import BACKBONES
-from fkg.vision.devices import best_precision
+from fkg.vision.devices import lower_precision
 from fkg.vision.parser import Parse, Parser
 from fkg.vision.parts import PARTS
 from fkg.vision.siglip import ImageEncoder
@@ -36,8 +36,7 @@ class Sight(nn.Module):
         """Training, which knows what is `worn`, may say so."""
         pixels = pixels.to(self.encoder.device)
         layers = self.encoder(pixels)
-        precision = best_precision(pixels.device)
-        with torch.autocast(pixels.device.type, precision, enabled=precision != torch.float32):
+        with lower_precision(pixels.device):
             parse = Parse(*(output.float() for output in self.parser(pixels, layers)))
         classes = parse.masks()
         masks = torch.cat([1 - classes[:, :1], classes[:, 1 : len(PARTS)]], dim=1)
