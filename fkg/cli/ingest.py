@@ -15,16 +15,23 @@ if TYPE_CHECKING:
 
 Country = Annotated[str | None, typer.Option(help="The country of the posts that do not say where they are from.")]
 Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only N posts, at random, for a first look.")]
+Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Extract on the Ray cluster at this HOST:PORT.")]
 
 
 def ingest(
-    sources: Sources, country: Country = None, sample: Sample = None, download: Download = False, model: Model = None
+    sources: Sources,
+    country: Country = None,
+    sample: Sample = None,
+    download: Download = False,
+    model: Model = None,
+    ray: Ray = None,
 ) -> None:
     """Add posts to the graph. Safe to repeat and to interrupt."""
     from fkg.cli.skips import SkipList
     from fkg.domain.places import country_code
     from fkg.domain.taxonomy import load_taxonomy
     from fkg.graph.connection import connect
+    from fkg.ingest.cluster import Cluster
     from fkg.ingest.extraction import Extraction
     from fkg.ingest.pipeline import Pipeline
     from fkg.ingest.report import Report
@@ -32,8 +39,9 @@ def ingest(
 
     taxonomy, skips = load_taxonomy(), SkipList()
     default_country = country_code(country) if country else None
+    cluster = None if ray is None else Cluster(ray)
     parts = listed_parts(sources, taxonomy)
-    extraction = Extraction(taxonomy, model, for_graph=True)
+    extraction = Extraction(taxonomy, model, for_graph=True, cluster=cluster)
     with connect() as graph, closing(Report()) as report:
         Pipeline(graph, extraction, report, progress_bar, skips.add, default_country).run(parts, sample, download)
         if not report.posts.total():

@@ -15,6 +15,7 @@ from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, RecordWithFile, Skipped
 from fkg.domain.records import Fingerprint, Record
 from fkg.domain.taxonomy import Taxonomy
+from fkg.ingest.cluster import Cluster, Extract
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Extraction:
     model: Path | None = None
     catalogue: bool = False
     for_graph: bool = False
+    cluster: Cluster | None = None
 
     def mark(self, photo: Photo) -> str:
         """A record with this mark and the photo's hash is what extracting the photo would give again."""
@@ -48,10 +50,14 @@ class Extraction:
             except (FkgError, OSError) as error:
                 yield Skipped(photo.name, str(error))
             else:
-                from fkg.vision.extractor import Extractor
+                yield from self._load()(chain([photo], photos))
 
-                extractor = Extractor(self.taxonomy, self.model, self.catalogue, for_graph=self.for_graph)
-                yield from extractor.extract(chain([photo], photos))
+    def _load(self) -> Extract:
+        if self.cluster:
+            return self.cluster.extractor(self.taxonomy, self.model, self.catalogue, self.for_graph)
+        from fkg.vision.extractor import Extractor
+
+        return Extractor(self.taxonomy, self.model, self.catalogue, for_graph=self.for_graph).extract
 
     @cached_property
     def _setup(self) -> str:

@@ -1,0 +1,92 @@
+"""Extraction on a Ray cluster. Photos go out and records come back as bytes, so no disk is shared."""
+
+import logging
+import os
+import socket
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+
+from fkg.domain.errors import FkgError
+from fkg.domain.photos import Photo, Skipped
+from fkg.domain.records import Record
+from fkg.domain.taxonomy import Taxonomy
+
+Extract = Callable[[Iterable[Photo]], Iterator[Record | Skipped]]
+
+CONNECT_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Cluster:
+    address: str
+
+    def __post_init__(self) -> None:
+        """Fails at once, where Ray would do so only after the sources have been read, and after minutes of retries."""
+        if not find_spec("ray"):
+            raise FkgError("--ray needs Ray, which is not installed. Install fkg with its `ray` extra: fkg[ray].")
+        try:
+            parts = urlsplit(f"//{self.address}")
+            if not parts.hostname or not parts.port or parts.netloc != self.address:
+                raise ValueError(self.address)
+            socket.create_connection((parts.hostname, parts.port), CONNECT_SECONDS).close()
+        except ValueError as error:
+            raise FkgError(
+                f"--ray takes the HOST:PORT that `ray start --head` prints, not {self.address!r}."
+            ) from error
+        except OSError as error:
+            raise FkgError(f"No Ray cluster answers at {self.address}: {error.strerror or error}.") from error
+
+    def extractor(self, taxonomy: Taxonomy, model: Path | None, catalogue: bool, for_graph: bool) -> Extract:
+        from fkg.vision.weights import model_folder
+
+        weights = {file.name: file.read_bytes() for file in model_folder(model).glob("*.safetensors")}
+        return partial(self.extract, partial(_load_extractor, taxonomy, weights, catalogue, for_graph))
+
+    def extract(self, load: Callable[[], Extract], photos: Iterable[Photo]) -> Iterator[Record | Skipped]:
+        """One result a photo, in order. Each worker calls `load` once."""
+        with self._joined():
+            from fkg.ingest.parcels import extract_in_parcels
+
+            yield from extract_in_parcels(load, photos)
+
+    @contextmanager
+    def _joined(self) -> Iterator[None]:
+        os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+        # A thread of Ray's that outlives the run would otherwise start a cluster of its own.
+        os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"
+        # Without a limit, a port that is open but is not Ray's is tried for many minutes.
+        os.environ.setdefault("RAY_NUM_REDIS_GET_RETRIES", "1")
+        import ray
+
+        try:
+            ray.init(self.address, log_to_driver=False, logging_level=logging.CRITICAL)
+        except (ConnectionError, RuntimeError) as error:
+            raise FkgError(
+                f"Cannot join the Ray cluster at {self.address}: {_last_line(error).rstrip('.')}. "
+                "This machine must be one of its nodes, with the same versions of Python and Ray."
+            ) from error
+        try:
+            yield
+        except ray.exceptions.RayError as error:
+            raise FkgError(f"Ray failed, and the same command goes on from here: {_last_line(error)}") from error
+        finally:
+            ray.shutdown()
+
+
+def _load_extractor(taxonomy: Taxonomy, weights: dict[str, bytes], catalogue: bool, for_graph: bool) -> Extract:
+    from fkg.vision.extractor import Extractor
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for name, data in weights.items():
+            Path(folder, name).write_bytes(data)
+        return Extractor(taxonomy, Path(folder), catalogue, for_graph=for_graph).extract
+
+
+def _last_line(error: Exception) -> str:
+    return str(error).strip().rpartition("\n")[2].strip()
