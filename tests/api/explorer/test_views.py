@@ -151,7 +151,7 @@ def test_users_text_stays_text(visit):
 
 
 def test_a_board_is_a_picture_where_its_garments_have_one_and_else_a_sketch(visit):
-    page = visit("boards")
+    page = visit("boards", by="color")
     board = page.get_by_role("button", name=re.compile("Yellow T-shirt . blue shorts")).locator("img")
     assert board.evaluate("image => image.naturalHeight") > 200
     expect(page.get_by_role("button", name=re.compile("navy blazer")).locator(".sketch")).to_be_visible()
@@ -201,10 +201,10 @@ def test_a_comparison_shows_each_sides_looks(visit):
 def test_an_outfit_is_scored_with_what_to_add_and_swap(visit):
     page = visit("check", occasion="beach", wearing="t_shirt|color=yellow+pants|color=grey")
     expect(panel(page, "Score")).to_contain_text("Seldom worn together")
-    expect(panel(page, "Add")).to_contain_text("brown sandals")
     expect(panel(page, "Swap")).to_contain_text("Instead of the grey pants: blue shorts")
     page.get_by_role("radio", name="Funeral").check()
     expect(panel(page, "Score")).to_contain_text("Too little is known about this occasion")
+    expect(panel(visit("check", occasion="beach", wearing="t_shirt+shorts"), "Add")).to_contain_text("brown sandals")
 
 
 def test_a_photo_loads_the_models_blocks_no_query_and_leaves_no_file(visit, site, shared, scratch, server_home):
@@ -224,6 +224,7 @@ def test_a_photo_loads_the_models_blocks_no_query_and_leaves_no_file(visit, site
     assert not has_models()
 
     drop.set_input_files({"name": "blotches.jpg", "mimeType": "image/jpeg", "buffer": saved(scene(0))})
+    page.get_by_role("radio", name="Beach").check()
     assert page.request.get(f"{site.address}health").ok
     expect(page.get_by_text("Reading the photo")).to_be_visible()
     expect(page.locator(".warning")).to_contain_text("Nobody’s clothes", timeout=300_000)

@@ -7,26 +7,27 @@ import { sketch } from "../swatches.js";
 import { capital, spoken, styleName } from "../vocabulary.js";
 
 // What the server read in the photo. It lives only in this page: the URL has the garments, and never the photo.
-let photo;
+let photo, latest;
+// It outlives a redrawing, so that an occasion can be chosen while the photo is being read.
+const status = html("div");
 
 const wearer = ({ gender, styles }) => ({ wearing: styles.join("+"), gender });
 
-async function read(file, status) {
-  const found = await readPhoto(file);
-  if (!status.isConnected) return null;
-  const [first] = found.people.filter(({ styles }) => styles.length);
+async function read(file) {
+  const found = await readPhoto((latest = file));
+  if (file !== latest || !status.isConnected) return null;
+  const first = found.people.find(({ styles }) => styles.length);
   if (!first) return warning("Nobody’s clothes could be made out. Try a sharp photo of a whole, standing person.");
   photo = found;
   changeControls(wearer(first));
   return null;
 }
 
+function take([file]) {
+  if (file) show(status, awaiting(read(file), "Reading the photo. The first takes longer, while the models load…"));
+}
+
 function dropZone() {
-  const status = html("div");
-  const take = ([file]) => {
-    if (file)
-      show(status, awaiting(read(file, status), "Reading the photo. The first takes longer, while the models load…"));
-  };
   const ondrop = (event) => {
     event.preventDefault();
     take(event.dataTransfer.files);
