@@ -58,11 +58,11 @@ def train_context(
     seed: int = 0,
     resume_file: Path | None = None,
     penalty: Callable[[Lessons, dict[str, Tensor]], Tensor] | None = None,
-) -> nn.ModuleDict:
+) -> dict[str, nn.Module]:
     """Returns each question's transition matrix, which inference does not use."""
     plain = lessons.take(torch.arange(subjects))
     clean, weak = sheet.split(plain.clean), sheet.split(plain.weak)
-    matrices = nn.ModuleDict({q: Transition(clean[q], weak[q]) if transitions else nn.Identity() for q in clean})
+    matrices = {q: Transition(clean[q], weak[q]) if transitions else nn.Identity() for q in clean}
     for question, head in model.heads.items():
         head.taught |= spread_over(clean[question] | weak[question]).sum(dim=0) >= MIN_EXAMPLES
         head.temperature.fill_(1)
@@ -80,7 +80,7 @@ def train_context(
             ]
             yield torch.stack(by_question).sum() / BATCH + (penalty(batch, said) if penalty else 0)
 
-    network = nn.ModuleList([model, matrices])
+    network = nn.ModuleList([model, *matrices.values()])
     optimise("Training", network, losses, steps=steps, rate=rate, progress=progress, resume_file=resume_file)
     return matrices
 

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import Taxonomy
-from fkg.vision.context import ContextModel, Design
+from fkg.vision.context import ContextModel, Design, module_name
 from fkg.vision.parser import Parser
 from fkg.vision.weights import CONTEXT_FILE, PARSER_FILE
 
@@ -62,11 +63,10 @@ def load_context(folder: Path, taxonomy: Taxonomy) -> ContextModel:
     """The taxonomy may have gained or lost labels since the model was trained."""
     state, json = read_network(folder / CONTEXT_FILE)
     notes = msgspec.json.decode(json, type=ContextNotes)
-    model = ContextModel(taxonomy, notes.design)
+    # The second Bi-LSTM reads what it was trained on, so that a change to one dimension leaves the others alone.
+    model = ContextModel(taxonomy, replace(notes.design, sequence=notes.design.sequence or tuple(notes.answers)))
     model.load_state_dict({name: t for name, t in state.items() if not name.startswith("classifiers.")}, strict=False)
     for question in notes.answers.keys() & model.heads.keys():
-        head = model.heads[question]
-        head.adopt(
-            {name: state[f"classifiers.{question}.{name}"] for name in head.state_dict()}, notes.answers[question]
-        )
+        head, prefix = model.heads[question], f"classifiers.{module_name(question)}"
+        head.adopt({name: state[f"{prefix}.{name}"] for name in head.state_dict()}, notes.answers[question])
     return model.eval()

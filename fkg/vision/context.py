@@ -1,5 +1,6 @@
 """The contextual model of Ma et al. (2019): a Bi-LSTM across garments, and one across each garment's attributes."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import msgspec
@@ -22,6 +23,8 @@ class Design(msgspec.Struct, frozen=True):
     backbone: str = "siglip2"
     garment_lstm: bool = True
     attribute_lstm: bool = True
+    # The questions that the second Bi-LSTM reads, in order. In a new model they are all of the taxonomy's.
+    sequence: tuple[str, ...] = ()
 
 
 class Reading(NamedTuple):
@@ -38,7 +41,8 @@ class ContextModel(nn.Module):
 
     def __init__(self, taxonomy: Taxonomy, design: Design) -> None:
         super().__init__()
-        self.design = design
+        asked = questions(taxonomy)
+        self.design = msgspec.structs.replace(design, sequence=design.sequence or tuple(asked))
         self.backbone = BACKBONES[design.backbone]
         held = [categories_of(part, taxonomy) for part in PARTS]
         allowed = torch.tensor([[category in part for category in taxonomy.categories] for part in held])
@@ -50,10 +54,11 @@ class ContextModel(nn.Module):
         self.activate = nn.Sequential(nn.LayerNorm(WIDTH), nn.GELU(), nn.Dropout(0.2))
         self.across_garments = nn.LSTM(WIDTH, WIDTH // 2, bidirectional=True, batch_first=True)
         self.across_attributes = nn.LSTM(BRANCH_WIDTH, BRANCH_WIDTH // 2, bidirectional=True, batch_first=True)
-        asked = questions(taxonomy)
-        self.branches = nn.ModuleDict({question: nn.Linear(WIDTH, BRANCH_WIDTH) for question in asked})
+        self.branch_of = {
+            name: nn.Linear(WIDTH, BRANCH_WIDTH) for name in dict.fromkeys([*self.design.sequence, *asked])
+        }
         self.heads = {question: Head(answers, BRANCH_WIDTH) for question, answers in asked.items()}
-        self.classifiers = nn.ModuleDict(self.heads)
+        self.branches, self.classifiers = _registered(self.branch_of), _registered(self.heads)
 
     def forward(self, features: Tensor, worn: Tensor) -> Reading:
         garments = self.activate(self.narrow((features - self.mean) / self.spread) + self.parts)
@@ -68,12 +73,14 @@ class ContextModel(nn.Module):
         return features.new_zeros(len(features), siglip.WIDTH)
 
     def classify(self, garments: Tensor, embeddings: Tensor, parts: Tensor) -> dict[str, Tensor]:
-        branches = torch.stack([branch(garments) for branch in self.branches.values()], dim=1)
+        branches = {question: branch(garments) for question, branch in self.branch_of.items()}
         if self.design.attribute_lstm:
-            branches = branches + self.across_attributes(branches)[0]
+            sequence = torch.stack([branches[question] for question in self.design.sequence], dim=1)
+            related = sequence + self.across_attributes(sequence)[0]
+            branches |= zip(self.design.sequence, related.unbind(dim=1), strict=True)
         return {
-            question: head(embeddings, branch, self.allowed_answers(question, parts))
-            for (question, head), branch in zip(self.heads.items(), branches.unbind(dim=1), strict=True)
+            question: head(embeddings, branches[question], self.allowed_answers(question, parts))
+            for question, head in self.heads.items()
         }
 
     def allowed_answers(self, question: str, parts: Tensor) -> Tensor | None:
@@ -87,3 +94,12 @@ class ContextModel(nn.Module):
         outputs, (final, _) = self.across_garments(packed)
         padded, _ = pad_packed_sequence(outputs, batch_first=True, total_length=len(PARTS))
         return padded[worn.take_along_dim(worn_first, dim=1)], final.transpose(0, 1).flatten(1)
+
+
+def module_name(question: str) -> str:
+    """PyTorch refuses a name that has a dot or is one of its own, such as "type"."""
+    return question.encode().hex() if "." in question or hasattr(nn.ModuleDict(), question) else question
+
+
+def _registered(modules: Mapping[str, nn.Module]) -> nn.ModuleDict:
+    return nn.ModuleDict({module_name(question): module for question, module in modules.items()})

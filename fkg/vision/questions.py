@@ -1,5 +1,6 @@
 """What the context model is asked, and the answers that it can give."""
 
+from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import Label, Taxonomy
 
 CATEGORY, GENDER, AGE_GROUP = "category", "gender", "age_group"
@@ -10,6 +11,11 @@ CATEGORY_TEMPLATES = ("a photo of a person wearing {}.", "{}.")
 
 def questions(taxonomy: Taxonomy) -> dict[str, dict[str, list[str]]]:
     """The prompts of each answer to each question. `INVISIBLE` cannot be described, so it has none."""
+    for name, dimension in taxonomy.dimensions.items():
+        if name in (CATEGORY, GENDER, AGE_GROUP, "occasion"):
+            raise FkgError(f"The taxonomy has a dimension {name!r}, a name that fkg uses itself. Rename it.")
+        if not dimension.values.keys() - {INVISIBLE}:
+            raise FkgError(f"The taxonomy's dimension {name!r} has no values.")
     dimensions: dict[str, dict[str, list[str]]] = {
         name: {value: _prompts(label, dimension.templates) for value, label in dimension.values.items()}
         | {INVISIBLE: []}

@@ -1,10 +1,11 @@
 import pytest
 import torch
+from msgspec.structs import replace
 from safetensors.torch import load_file, save_file
 
 from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
-from fkg.vision.checkpoints import load_context, load_parser
+from fkg.vision.checkpoints import load_context, load_parser, save_context
 from fkg.vision.parts import PARTS
 from fkg.vision.texts import SHIPPED_PROMPTS, embed_labels
 from fkg.vision.weights import PARSER_FILE, SHIPPED, model_folder
@@ -26,6 +27,41 @@ def test_a_value_added_to_the_taxonomy_works_with_no_training(taxonomy, tmp_path
     golden, red = embed_labels([["shiny metallic gold clothing."], ["red clothing."]])
     assert colors(after, golden)["golden"] > 0.5
     assert colors(after, red)["red"] == pytest.approx(colors(before, red)["red"], abs=0.01)
+
+
+def with_dimension(taxonomy, name, values=("red", "blue")):
+    """Its prompts are the colours', which are shipped."""
+    color = taxonomy.dimensions["color"]
+    added = replace(color, values={value: color.values[value] for value in values})
+    return replace(taxonomy, dimensions={name: added} | taxonomy.dimensions)
+
+
+def answers(model):
+    noise = torch.randn(1, len(PARTS), len(model.mean), generator=torch.Generator().manual_seed(0))
+    return model(model.mean + model.spread * noise, torch.ones(1, len(PARTS), dtype=torch.bool)).answers
+
+
+@pytest.mark.parametrize("name", ["tint", "type", "training", "tint.main"])
+def test_a_new_dimension_changes_no_other_answer_and_keeps_what_it_learns(taxonomy, name, tmp_path):
+    mine = with_dimension(taxonomy, name)
+    model, before = load_context(SHIPPED, mine), answers(load_context(SHIPPED, taxonomy))
+    model.heads[name].threshold.fill_(0.75)
+    save_context(model, tmp_path)
+    for one in (model, load_context(tmp_path, mine)):
+        torch.testing.assert_close({q: said for q, said in answers(one).items() if q != name}, before)
+        assert one.heads[name].threshold == 0.75
+
+
+def test_dropping_and_reordering_dimensions_changes_no_answer(taxonomy):
+    mine = replace(taxonomy, dimensions=dict(reversed(list(taxonomy.dimensions.items())[2:])))
+    before, after = (answers(load_context(SHIPPED, one)) for one in (taxonomy, mine))
+    torch.testing.assert_close(after, {question: before[question] for question in after})
+
+
+@pytest.mark.parametrize(("name", "values", "message"), [("gender", ["red"], "Rename it"), ("tint", [], "no values")])
+def test_a_dimension_that_cannot_be_asked_is_named(taxonomy, name, values, message):
+    with pytest.raises(FkgError, match=f"'{name}'.*{message}"):
+        load_context(SHIPPED, with_dimension(taxonomy, name, values))
 
 
 def test_every_fixed_prompt_is_shipped():
