@@ -109,8 +109,9 @@ class Outfits(Subject):
         self._styles = styles_by(snapshot, view)
         self._is_clothing = np.isin(self._styles.category, snapshot.positions(*CLOTHING_GROUPS))
         looks = passing(among, has_outfit(snapshot))
-        # A set of styles is known by the sum of a random 64-bit number for each.
-        marks = np.random.default_rng(0).integers(2**64, size=len(self._is_clothing), dtype=np.uint64)
+        # A set of styles is known by the sum of a random number for each. They are signed, since SciPy would add
+        # unsigned ones as floats, whose sum depends on their order.
+        marks = np.random.default_rng(0).integers(2**58, size=len(self._is_clothing), dtype=np.int64)
         outfits = pl.Series(self._styles.worn[looks] @ (marks * self._is_clothing)).rank("dense").to_numpy() - 1
         self.basis = np.zeros(outfits.max(initial=0) + 1, np.int8)
         self.worn = _one_each(snapshot, looks, outfits, len(self.basis))
