@@ -25,17 +25,25 @@ def looks_of(records: Iterable[Record], taxonomy: Taxonomy) -> list[Person]:
     """Each look has one garment of a category, and lists the regions of its garments as visible."""
     looks: list[Person] = []
     for record in records:
-        unmatched = list(range(len(looks)))  # People in one photo never share a look.
-        for person in record.people:
-            seen = _tidied(person, taxonomy)
-            likeness = {index: _likeness(looks[index], seen, taxonomy) for index in unmatched}
-            if any(likeness.values()):
-                best = max(likeness, key=likeness.__getitem__)
-                looks[best] = _merged(looks[best], seen, taxonomy)
-                unmatched.remove(best)
+        people = [_tidied(person, taxonomy) for person in record.people]
+        known = _recognised(people, looks, taxonomy)
+        for number, seen in enumerate(people):
+            if number in known:
+                looks[known[number]] = _merged(looks[known[number]], seen, taxonomy)
             else:
                 looks.append(seen)
     return looks
+
+
+def _recognised(people: list[Person], looks: list[Person], taxonomy: Taxonomy) -> dict[int, int]:
+    """Which look each person in a photo is, if any. No two share one, and the pairing is the likest as a whole."""
+    if not people or not looks:
+        return {}
+    from scipy.optimize import linear_sum_assignment
+
+    likeness = [[_likeness(look, seen, taxonomy) for look in looks] for seen in people]
+    pairs = zip(*linear_sum_assignment(likeness, maximize=True), strict=True)
+    return {int(number): int(look) for number, look in pairs if likeness[number][look]}
 
 
 def _tidied(person: Person, taxonomy: Taxonomy) -> Person:

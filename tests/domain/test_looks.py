@@ -31,6 +31,18 @@ def test_someone_in_the_same_clothes_in_several_photos_is_one_look(taxonomy, pho
     assert len(looks_of([record("a.jpg", *people) for people in photos], taxonomy)) == looks
 
 
+@pytest.mark.parametrize("first", [1, -1])
+@pytest.mark.parametrize("second", [1, -1])
+def test_someone_half_seen_does_not_take_the_look_of_another(taxonomy, first, second):
+    both = [person("shirt", "jeans"), person("shirt", "skirt")]
+    one_hidden = [person("shirt"), person("shirt", "jeans")]
+    looks = looks_of([record("1.jpg", *both[::first]), record("2.jpg", *one_hidden[::second])], taxonomy)
+    assert [[garment.category for garment in look.garments] for look in looks[::first]] == [
+        ["shirt", "jeans"],
+        ["shirt", "skirt"],
+    ]
+
+
 def test_a_look_gathers_what_each_photo_shows(taxonomy):
     close = person("shirt|color=white", visible=["head"], gender="male")
     whole = person("shirt|pattern=solid", "jeans", age_group="young")
