@@ -18,7 +18,8 @@ class Distillation:
 
     def __init__(self, model: ContextModel, sheet: AnswerSheet) -> None:
         self.model, self.sheet = model, sheet
-        self.teacher = deepcopy(model).eval().requires_grad_(False)
+        # Moving a copy gathers its LSTMs' weights into the one block that cuDNN wants.
+        self.teacher = deepcopy(model).to(model.mean.device).eval().requires_grad_(False)
         # Training runs at this temperature.
         for head in self.teacher.heads.values():
             head.temperature.fill_(1)

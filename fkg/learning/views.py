@@ -33,6 +33,8 @@ SEEN_IN = {
 # The band of a standing person's height that each region takes.
 REGION_BANDS = {"head": (0.03, 0.12), "upper": (0.18, 0.36), "lower": (0.52, 0.68), "feet": (0.94, 1.0)}
 UNKNOWN = -1.0
+# Each worker is a process with a copy of the subjects.
+MOST_WORKERS = 14
 
 
 class View(NamedTuple):
@@ -51,7 +53,7 @@ class Views(Dataset[View]):
         self.subjects, self.sheet, self.seed = subjects, sheet, seed
 
     def batches(self, numbers: Sequence[int], size: int) -> DataLoader[View]:
-        workers = max(0, (os.cpu_count() or 1) - 2) if len(numbers) > 50 * size else 0
+        workers = min(MOST_WORKERS, max(0, (os.cpu_count() or 1) - 2)) if len(numbers) > 50 * size else 0
         return DataLoader(self, size, sampler=numbers, num_workers=workers)
 
     def __getitem__(self, number: int) -> View:

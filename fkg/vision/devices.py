@@ -17,7 +17,7 @@ def best_device() -> torch.device:
         return gpu or CPU
     try:
         return torch.empty(0, device=wanted).device
-    except (RuntimeError, AssertionError) as error:
+    except (RuntimeError, AssertionError, ImportError) as error:
         raise FkgError(f"FKG_DEVICE is {wanted!r}, but this machine offers only {gpu or CPU}.") from error
 
 
