@@ -2,7 +2,7 @@
 
 from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
 from fkg.vision.adverts import advert_prompts
-from fkg.vision.occasions import fixed_prompts
+from fkg.vision.occasions.prompts import fixed_prompts
 from fkg.vision.questions import questions
 from fkg.vision.texts import SHIPPED_PROMPTS, embed_prompts, save_prompts
 

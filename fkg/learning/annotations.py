@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fkg.domain.records import Box
 from fkg.domain.taxonomy import Taxonomy
 from fkg.learning.examples import Example, Labelled, PersonExample, by_part
-from fkg.vision.crops import area, scaled
+from fkg.vision.crops import area, overlap, scaled, shared_area
 
 OCCASION, NO_OCCASION = "occasion", "none"
 # Two boxes are of one person if they share this much of what they cover together.
@@ -73,11 +73,6 @@ class Annotation(Example):
         return any(person.box is None for person in self.people) or bool(self.loose and not self.people)
 
 
-def shared_area(one: Box, other: Box) -> float:
-    across, down = (min(one[axis + 2], other[axis + 2]) - max(one[axis], other[axis]) for axis in (0, 1))
-    return max(0, across) * max(0, down)
-
-
 def covers(outer: Box, inner: Box) -> float:
     return shared_area(outer, inner) / max(area(inner), 1e-9)
 
@@ -134,8 +129,7 @@ def _is_same(one: PersonExample, other: PersonExample) -> bool:
         one.unplaced and other.unplaced and one.unplaced.known.keys() != other.unplaced.known.keys()
     ):
         return False
-    shared = shared_area(one.box, other.box)
-    return shared >= SAME_PERSON * (area(one.box) + area(other.box) - shared)
+    return overlap(one.box, other.box) >= SAME_PERSON
 
 
 def _add(person: PersonExample, more: PersonExample) -> None:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from torch import Tensor, nn
 
 from fkg.domain.progress import Progress
 from fkg.learning.losses import TRANSITION_RATE, Transition
+from fkg.vision.saving import write_whole
 
 SAVE_EVERY_SECONDS = 30
 
@@ -52,10 +54,8 @@ def optimise(
 
 
 def save_whole(state: object, path: Path) -> None:
-    """An interruption leaves the old file or the new one, never half of one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    torch.save(state, path.with_suffix(".part"))
-    path.with_suffix(".part").replace(path)
+    torch.save(state, content := BytesIO())
+    write_whole(path, content.getbuffer())
 
 
 def _parameter_groups(network: nn.Module, rate: float) -> list[dict[str, Any]]:

@@ -21,8 +21,8 @@ from fkg.learning.preparation import Dossier, in_chunks
 from fkg.learning.validation import Confusions
 from fkg.vision.extractor import Extractor
 from fkg.vision.occasion_model import OccasionModel, hashed_words
-from fkg.vision.occasions import OccasionReader
 from fkg.vision.occasions.prompts import caption_prompts
+from fkg.vision.occasions.reader import OccasionReader
 
 BATCH = 64
 EPOCHS = 10

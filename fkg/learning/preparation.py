@@ -16,6 +16,7 @@ from fkg.learning.subjects import Subject, cut_subjects, with_masks
 from fkg.vision.crops import scaled
 from fkg.vision.decoding import decode
 from fkg.vision.people import PersonDetector, detector_pixels
+from fkg.vision.saving import write_whole
 from fkg.vision.sight import Sight
 
 CHUNK = 32
@@ -55,12 +56,6 @@ def in_chunks(
     return results
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.with_suffix(".part").write_bytes(content)
-    path.with_suffix(".part").replace(path)
-
-
 def find_subjects(
     dossiers: Sequence[Dossier],
     detector: PersonDetector,
@@ -90,7 +85,7 @@ def _example(dossier: Dossier, detector: PersonDetector, taxonomy: Taxonomy) -> 
         annotation.resize(picture.width, picture.height)
     if any(annotation.lacks_people() for annotation in dossier):
         image = picture.image
-        boxes = detector.find([image], [detector_pixels(image)])[0]
+        boxes = detector.find([image], [detector_pixels(image)])[0].readable
         found = [scaled(box, picture.width / image.width, picture.height / image.height) for box in boxes]
     example = example_of(dossier, found, taxonomy)
     example.people = [one for one in example.people if one.unplaced or any(it.known for it in one.parts.values())]

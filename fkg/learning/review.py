@@ -19,10 +19,10 @@ from fkg.learning.evaluation import evaluate
 from fkg.learning.formats import label_studio
 from fkg.learning.formats.label_studio import Correction
 from fkg.learning.picking import pick
-from fkg.learning.preparation import write_whole
 from fkg.learning.validation import Tallies, Tally, load_validation
 from fkg.vision.extractor import Extractor
 from fkg.vision.questions import INVISIBLE
+from fkg.vision.saving import write_whole
 from fkg.vision.weights import model_folder, model_version
 
 TASKS_FILE, CONFIG_FILE, LABELS_FILE, PHOTOS_FOLDER = "tasks.json", "config.xml", "labels.jsonl", "photos"

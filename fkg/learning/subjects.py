@@ -59,7 +59,8 @@ def cut_subjects(examples: Sequence[Example], detector: PersonDetector, progress
             pictures = dict(zip(batch, pool.map(lambda one: decode(one.photo.read()), batch.values()), strict=True))
             unboxed = {i: pictures[i].image for i, one in batch.items() if any(p.box is None for p in one.people)}
             images = list(unboxed.values())
-            found = dict(zip(unboxed, detector.find(images, list(pool.map(detector_pixels, images))), strict=True))
+            detected = detector.find(images, list(pool.map(detector_pixels, images)))
+            found = {i: one.readable for i, one in zip(unboxed, detected, strict=True)}
             people = [(i, person, pictures[i], found.get(i, [])) for i, one in batch.items() for person in one.people]
             subjects += pool.map(lambda arguments: _cut(*arguments), people)
             advance(len(batch))

@@ -5,13 +5,14 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import Taxonomy
 from fkg.vision.context import ContextModel, Design, module_name
 from fkg.vision.parser import Parser
+from fkg.vision.saving import write_whole
 from fkg.vision.weights import CONTEXT_FILE, PARSER_FILE
 
 FORMAT = 1
@@ -27,9 +28,7 @@ def save_network(network: nn.Module, path: Path, notes: object = None) -> None:
     state = {
         name: (t.half() if t.is_floating_point() else t).cpu().contiguous() for name, t in network.state_dict().items()
     }
-    path.parent.mkdir(parents=True, exist_ok=True)
-    save_file(state, path.with_suffix(".part"), {"format": str(FORMAT), "notes": msgspec.json.encode(notes).decode()})
-    path.with_suffix(".part").replace(path)
+    write_whole(path, save(state, {"format": str(FORMAT), "notes": msgspec.json.encode(notes).decode()}))
 
 
 def read_network(path: Path) -> tuple[dict[str, Tensor], str]:

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 
 from fkg.folders import cache_folder
 from fkg.vision.int8 import round_layers
+from fkg.vision.saving import write_whole
 from fkg.vision.weights import SHIPPED
 
 # One photo on each core beats all cores on one photo. Pinning would make the networks fight over the same cores.
@@ -79,8 +80,7 @@ class Compiled:
     def _compile(self, network: nn.Module, example: tuple[Tensor, ...], file: Path) -> None:
         model = openvino.convert_model(torch.export.export(network, example), input=[one.shape for one in example])
         blob = self._core.compile_model(model, "CPU", SETTINGS).export_model()
-        file.with_suffix(".part").write_bytes(blob.getbuffer())
-        file.with_suffix(".part").replace(file)
+        write_whole(file, blob.getbuffer())
 
     def _file(self, shapes: Shapes) -> Path:
         return self._folder / ("-".join("x".join(map(str, shape)) for shape in shapes) + ".blob")

@@ -36,11 +36,14 @@ def area(box: Box) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
 
 
+def shared_area(one: Box, other: Box) -> float:
+    across, down = (min(one[axis + 2], other[axis + 2]) - max(one[axis], other[axis]) for axis in (0, 1))
+    return max(0, across) * max(0, down)
+
+
 def overlap(one: Box, other: Box) -> float:
     """Intersection over union."""
-    shared = max(0, min(one[2], other[2]) - max(one[0], other[0])) * max(
-        0, min(one[3], other[3]) - max(one[1], other[1])
-    )
+    shared = shared_area(one, other)
     return shared / (area(one) + area(other) - shared or 1)
 
 

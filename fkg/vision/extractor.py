@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 from threading import Lock
@@ -23,7 +24,7 @@ from fkg.vision.devices import best_device
 from fkg.vision.drafts import Draft, open_draft
 from fkg.vision.looks import LookReader
 from fkg.vision.occasion_model import load_occasion_model
-from fkg.vision.occasions import OccasionReader
+from fkg.vision.occasions.reader import OccasionReader
 from fkg.vision.people import PersonDetector
 from fkg.vision.sight import Sight
 from fkg.vision.siglip import ImageEncoder
@@ -66,6 +67,8 @@ class Extractor:
         self.catalogue = catalogue
         self.for_graph = for_graph
         self.batch_size = CPU_BATCH if device.type == "cpu" else GPU_BATCH
+        # Apple's GPU backend crashes when two threads use it at once.
+        self._using_device = Lock() if device.type == "mps" else nullcontext()
         # The text tower loads on first use, and must load once.
         self._reading_captions = Lock()
 
@@ -89,7 +92,8 @@ class Extractor:
 
     def _observe_batch(self, batch: list[Photo], pool: Executor) -> list[Observation | Skipped]:
         drafts = list(pool.map(open_draft, batch))
-        self._fill([draft for draft in drafts if isinstance(draft, Draft)], pool)
+        with self._using_device:
+            self._fill([draft for draft in drafts if isinstance(draft, Draft)], pool)
         return [
             Observation(one.record(self.for_graph), one.scene, one.clothes) if isinstance(one, Draft) else one
             for one in drafts
@@ -108,10 +112,10 @@ class Extractor:
             except torch.OutOfMemoryError as error:
                 if size == 1:
                     raise FkgError("The GPU has too little free memory for one photo. Set FKG_DEVICE=cpu.") from error
-                self.batch_size = size // 2
+                self.batch_size = min(self.batch_size, size // 2)
 
     def _read_people(self, drafts: Sequence[Draft], pool: Executor) -> None:
-        found = self.detector.find_all([one.picture.image for one in drafts], [one.for_detector for one in drafts])
+        found = self.detector.find([one.picture.image for one in drafts], [one.for_detector for one in drafts])
         crops = []
         for draft, people in zip(drafts, found, strict=True):
             draft.everyone, draft.looks = people.everyone, []

@@ -44,10 +44,7 @@ class PersonDetector:
         """Candidates [batch, candidates, 5]: a box, in shares of the picture, and a score."""
         return self._network(pixels.to(self.device))[0]
 
-    def find(self, images: Sequence[Image.Image], pixels: Sequence[Tensor]) -> list[list[Box]]:
-        return [found.readable for found in self.find_all(images, pixels)]
-
-    def find_all(self, images: Sequence[Image.Image], pixels: Sequence[Tensor]) -> list[Found]:
+    def find(self, images: Sequence[Image.Image], pixels: Sequence[Tensor]) -> list[Found]:
         """Each image's people, from its `detector_pixels`."""
         by_shape = defaultdict(list)
         for index, one in enumerate(pixels):

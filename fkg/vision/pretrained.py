@@ -60,5 +60,6 @@ class Pool(nn.Module):
         return (normalize((pooled + head.mlp(head.layernorm(pooled))).float(), dim=-1),)
 
 
-def text_tower(precision: torch.dtype) -> nn.Module:
-    return transformers.SiglipTextModel.from_pretrained(fetch(SIGLIP), dtype=precision)
+def text_tower() -> nn.Module:
+    """In float32: while it loads in another precision, `transformers` makes that every thread's default."""
+    return transformers.SiglipTextModel.from_pretrained(fetch(SIGLIP), dtype=torch.float32)

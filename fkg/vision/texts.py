@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from filelock import FileLock
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.functional import normalize
@@ -14,6 +14,7 @@ from torch.nn.functional import normalize
 from fkg.folders import cache_folder
 from fkg.vision.devices import best_device, best_precision
 from fkg.vision.hub import SIGLIP, fetch
+from fkg.vision.saving import write_whole
 from fkg.vision.weights import SHIPPED
 
 SHIPPED_PROMPTS = SHIPPED / "prompts.safetensors"
@@ -50,9 +51,7 @@ def embed_labels(labels: Iterable[Sequence[str]]) -> Tensor:
 
 
 def save_prompts(prompts: Iterable[str], path: Path) -> None:
-    unfinished = path.with_suffix(".part")
-    save_file({prompt: _known_prompts()[prompt].clone() for prompt in prompts}, unfinished)
-    unfinished.replace(path)
+    write_whole(path, save({prompt: _known_prompts()[prompt].clone() for prompt in prompts}))
 
 
 def _cache_file() -> Path:
@@ -73,4 +72,4 @@ def _text_tower() -> tuple[Tokenizer, nn.Module]:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_truncation(LENGTH)
     tokenizer.enable_padding(length=LENGTH)
-    return tokenizer, text_tower(best_precision(device)).to(device).eval()
+    return tokenizer, text_tower().to(device, best_precision(device)).eval()

@@ -103,6 +103,16 @@ def test_a_blank_photo_has_nobody_and_no_occasion(extractor):
     assert (record.people, record.occasion) == ([], None)
 
 
+@pytest.mark.parametrize("size", [(1, 1), (1, 3000), (3000, 1), (900, 7)])
+def test_a_photo_of_any_shape_gets_a_record(extractor, monkeypatch, size):
+    monkeypatch.setattr(extractor, "catalogue", True)
+    monkeypatch.setattr(extractor, "for_graph", True)
+    record = read(extractor, draw_figure().resize(size))
+    assert (record.width, record.height) == size
+    boxes = [garment.box for person in record.people for garment in person.garments]
+    assert all(0 <= x0 <= x1 <= size[0] and 0 <= y0 <= y1 <= size[1] for x0, y0, x1, y1 in boxes)
+
+
 def test_a_given_occasion_wins_over_a_hashtag(extractor):
     post = Post(caption="#prom")
     assert read(extractor, draw_figure(), post=post).occasion.name == "prom"

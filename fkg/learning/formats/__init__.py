@@ -9,11 +9,12 @@ from fkg.domain.errors import FkgError
 from fkg.domain.photos import Skipped
 from fkg.domain.progress import Progress
 from fkg.domain.taxonomy import Taxonomy
-from fkg.learning.annotations import Annotation, shared_area
+from fkg.learning.annotations import Annotation
 from fkg.learning.formats import coco, fashionai, label_studio, records
 from fkg.learning.formats.files import LabelFile
 from fkg.sources.files import walk
 from fkg.sources.tables import TABLE_SUFFIXES, NotATableError
+from fkg.vision.crops import shared_area
 from fkg.vision.decoding import decode
 
 # Each gives None for a file that is not of its format.

@@ -13,7 +13,7 @@ from fkg.learning.formats.files import LabelFile
 from fkg.sources.files import PhotoFolder, photo_at
 from fkg.sources.rows import RowReader
 from fkg.sources.tables import tables_in
-from fkg.vision.occasions import occasion_of_hashtags
+from fkg.vision.occasions.lexicon import occasion_of_hashtags
 from fkg.vision.questions import AGE_GROUP, CATEGORY, GENDER
 
 

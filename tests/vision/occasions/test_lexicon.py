@@ -3,8 +3,7 @@ import sys
 
 import pytest
 
-from fkg.vision.occasions import occasion_of_hashtags
-from fkg.vision.occasions.lexicon import Reading, lexicon_of
+from fkg.vision.occasions.lexicon import Reading, lexicon_of, occasion_of_hashtags
 
 TAGS = {
     "prom": "#prom #promnight2024 #PROM_DRESS #myprom #Abiball2025 #毕业舞会",
@@ -116,5 +115,5 @@ def test_a_new_occasion_takes_its_name_from_the_others(taxonomy_with):
 
 
 def test_hashtags_are_read_without_torch():
-    code = "import sys; from fkg.vision.occasions import occasion_of_hashtags; sys.exit('torch' in sys.modules)"
+    code = "import sys; from fkg.vision.occasions.lexicon import occasion_of_hashtags; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

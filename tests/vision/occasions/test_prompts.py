@@ -1,5 +1,4 @@
-from fkg.vision.occasions import fixed_prompts
-from fkg.vision.occasions.prompts import scene_prompts
+from fkg.vision.occasions.prompts import fixed_prompts, scene_prompts
 
 
 def test_a_bare_name_gets_prompts_and_no_other_label_mentions_it(taxonomy, taxonomy_with):

@@ -8,7 +8,8 @@ import torch
 from fkg.vision.crops import to_pixels
 from fkg.vision.decoding import decode
 from fkg.vision.devices import CPU
-from fkg.vision.occasions import OccasionReader, reader
+from fkg.vision.occasions import reader
+from fkg.vision.occasions.reader import OccasionReader
 from fkg.vision.siglip import SCENE_SIZE, ImageEncoder
 from fkg.vision.texts import embed_texts
 
