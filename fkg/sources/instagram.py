@@ -178,7 +178,7 @@ def _likeliest_author(top: File, authors: dict[File, str | None]) -> str | None:
     by_likeness = defaultdict(set)
     for other, author in authors.items():
         if author:
-            by_likeness[len(commonprefix([str(top), str(other)]))].add(author)
+            by_likeness[len(commonprefix([str(top), str(other)]))].add(author)  # noqa: RUF071 (names, not folders)
     likeliest = by_likeness[max(by_likeness, default=0)]
     return likeliest.pop() if len(likeliest) == 1 else None
 

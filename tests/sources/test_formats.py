@@ -91,6 +91,11 @@ def test_gallery_dls_bad_dates_and_stories(tmp_path, read):
     assert read(write(tmp_path, samples.gallery_dl([b"1"], type="story"))) == ([], [])
 
 
+def test_gallery_dls_photos_from_other_sites_go_in_undescribed(tmp_path, read):
+    [photo], skipped = read(write(tmp_path, samples.gallery_dl([b"1"], category="tumblr")))
+    assert (photo.read(), photo.post.id, skipped) == (b"1", None, [])
+
+
 def test_img2datasets_key_is_no_id_and_its_exif_is_a_time(tmp_path, read):
     sidecar = {"key": "01", "status": "success", "exif": json.dumps({"EXIF DateTimeOriginal": "2024:03:09 16:00:00"})}
     [photo], _ = read(write(tmp_path, {"01.jpg": "1", "01.json": sidecar, "01.txt": CAPTION}))
