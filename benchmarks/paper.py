@@ -13,6 +13,7 @@ from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 
 import torch
 import typer
@@ -87,7 +88,7 @@ class FlatModel(ContextModel):
         return super().classify(garments, embeddings, parts) | dict(zip(self.sizes, values, strict=True))
 
 
-def main(data: Path, seeds: int = 3, steps: int = 200) -> None:
+def main(data: Path, seeds: Annotated[int, typer.Option(min=2)] = 3, steps: int = 200) -> None:
     runs = list(product(VARIANTS, range(seeds)))
     with TemporaryDirectory() as folder, ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         save_lessons(data, Path(folder))

@@ -28,7 +28,7 @@ def prepare_new_model(model: ContextModel, plain: Lessons, sheet: AnswerSheet) -
     """Fits what is counted and not learned: the features' scale, and the prompts' offsets."""
     features = plain.features.float()
     model.mean.copy_(features.mean(dim=0))
-    model.spread.copy_(features.std(dim=0).clamp(min=0.02))
+    model.spread.copy_(features.std(dim=0, correction=min(1, len(features) - 1)).clamp(min=0.02))
     for question, right in sheet.split(plain.clean | plain.weak).items():
         if (rows := right.any(dim=1)).any():
             allowed = model.allowed_answers(question, plain.worn.nonzero()[rows, 1])

@@ -1,7 +1,7 @@
 import torch
 
 from fkg.domain.progress import silently
-from fkg.learning.context_training import train_context
+from fkg.learning.context_training import prepare_new_model, train_context
 from fkg.learning.validation import count_right
 from fkg.vision.context import ContextModel, Design
 from tests.learning.planted import planted_lessons
@@ -22,3 +22,9 @@ def accuracy_under_noise(taxonomy, sheet, transitions):
 def test_the_transition_matrix_undoes_a_noise_that_is_otherwise_learned(taxonomy, sheet):
     assert accuracy_under_noise(taxonomy, sheet, transitions=False) < 0.3
     assert accuracy_under_noise(taxonomy, sheet, transitions=True) > 0.9
+
+
+def test_a_new_model_has_a_finite_scale_after_one_lesson(taxonomy, sheet):
+    model = ContextModel(taxonomy, Design())
+    prepare_new_model(model, planted_lessons(model, sheet, [0], [0]), sheet)
+    assert model.spread.isfinite().all()

@@ -17,6 +17,7 @@ from fkg.domain.taxonomy import Label, Taxonomy, resolve
 from fkg.learning.annotations import Annotation, LooseGarment, covers
 from fkg.learning.examples import Answers, Labelled, PersonExample
 from fkg.learning.formats.files import LabelFile
+from fkg.vision.parts import assign_parts
 from fkg.vision.questions import CATEGORY
 
 BRACKETED = re.compile(r"(.*?)\s*\((.*)\)")
@@ -147,12 +148,15 @@ def _accept(answers: Answers, more: Answers) -> None:
 
 @cache
 def _categories(name: str, taxonomy: Taxonomy) -> tuple[str, ...]:
-    """A name may list several, as "shirt, blouse" does, or be a whole group's, as "shoe" is."""
+    """A name may list several, as "shirt, blouse" does, or be a whole group's, as "shoe" is.
+
+    One that no part of an outfit can hold, such as a user's new accessory, cannot be taught.
+    """
     found = []
     for word in map(str.strip, name.lower().split(",")):
         meaning = _find(word, taxonomy.categories) or _find(word, taxonomy.groups) or ""
         found += taxonomy.members(*NAMES.categories.get(word, [meaning]))
-    return tuple(dict.fromkeys(found))
+    return tuple(category for category in dict.fromkeys(found) if assign_parts([category], taxonomy))
 
 
 @cache

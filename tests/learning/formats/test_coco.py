@@ -1,4 +1,7 @@
 import pytest
+from msgspec.structs import replace
+
+from fkg.domain.taxonomy import Category
 
 WHOLE = [0, 0, 400, 200]
 
@@ -50,6 +53,15 @@ def test_a_part_describes_its_garment_and_the_rest_is_counted(folder):
     assert (labels.clean, box) == ({"category": ("sweater",), "sleeve_length": ("long", "wrist")}, (50, 10, 100, 50))
     assert annotation.photo.name.endswith("val2020/a.jpg")
     assert folder.reader.unused == {"symmetrical": 1, "sleeve": 1, "watch": 1}
+
+
+def test_a_category_that_the_parser_cannot_find_is_counted(folder, taxonomy):
+    accessory = taxonomy.groups["accessory"]
+    more = replace(accessory, categories=accessory.categories | {"watch": Category()})
+    folder.reader.taxonomy = replace(taxonomy, groups=taxonomy.groups | {"accessory": more})
+    folder.photo("a.jpg")
+    (annotation,) = folder.read("coco.json", data_set(("watch", WHOLE, [])))
+    assert (annotation.loose, folder.reader.unused) == ([], {"watch": 1})
 
 
 @pytest.mark.parametrize(
