@@ -13,6 +13,7 @@ from fkg.graph.knowledge import Page, Part, replace_knowledge
 from fkg.knowledge.cache import save
 from fkg.knowledge.digest import Digest, digest_of
 from fkg.knowledge.snapshot import Snapshot
+from fkg.knowledge.support import TIE_DECIMALS
 from fkg.knowledge.tables import tabulate
 
 EDGES_PER_STATEMENT = 20_000
@@ -53,7 +54,7 @@ def _ranked(edges: pl.DataFrame) -> pl.DataFrame:
     """Adds each edge's place among those of its occasion, gender and level, heaviest first."""
     level = pl.col("start").str.count_matches("|", literal=True)
     return (
-        edges.sort(-pl.col("weight").round(12), "start")
+        edges.sort(-pl.col("weight").round(TIE_DECIMALS), "start")
         .with_columns(ranking=pl.concat_str("end", "gender", level, separator=" "))
         .with_columns(rank=pl.col("start").cum_count().over("ranking"))
     )

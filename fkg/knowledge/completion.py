@@ -18,6 +18,7 @@ from fkg.knowledge.subjects import View
 CANDIDATES = 500
 # Two garments from one of these sets of groups are layers. One is suggested only if people wear the two together.
 LAYERED_GROUPS = [{"top", "full", "role"}, {"outer"}, {"bottom", "role"}]
+UNLIKELY_LAYER = "The outfit has a garment in its place, and people seldom layer the two."
 
 
 class Item(NamedTuple):
@@ -80,7 +81,9 @@ class Completer:
         for step, among in enumerate(broadening(self._snapshot, self._among, keep_occasion=False)):
             worn = what_to_wear(self._snapshot, among, self._kind, view, Ranking(first=CANDIDATES + first))
             styles = [each.style for each in worn if not self._objections[each.style.category]]
-            if ranked := self._ranked(styles, first, alike=True)[0]:
+            ranked, layers = self._ranked(styles, first, alike=True)
+            self._objections |= {styles[at].category: UNLIKELY_LAYER for at in layers}
+            if ranked:
                 fits = [(styles[at], fit._replace(backed_off=fit.backed_off or step > 0)) for at, fit in ranked]
                 return Completion([Suggestion(style, None, fit) for style, fit in fits], [], [])
         return Completion([], [], [])
@@ -100,8 +103,7 @@ class Completer:
                 candidates.append((item.id, style))
         ranked, layers = self._ranked([self._judge.concrete(style) for _, style in candidates], first, alike=False)
         completion.suggestions.extend(Suggestion(candidates[at][1], candidates[at][0], fit) for at, fit in ranked)
-        message = "The outfit has a garment in its place, and people seldom layer the two."
-        completion.excluded.extend(Unresolved(candidates[at][0], message) for at in layers)
+        completion.excluded.extend(Unresolved(candidates[at][0], UNLIKELY_LAYER) for at in layers)
         return completion
 
     def _understood(self, item: Item) -> Style:
@@ -128,6 +130,8 @@ class Completer:
         The popularity of attributes counts only if the styles are `alike` in their dimensions. Among a catalogue's
         items it would favour those with the longest descriptions.
         """
+        if not styles:
+            return [], []
         links = []
         for number, style in enumerate(styles):
             links.append(Link(number, Kind.POPULARITY, style, style if alike else Style(style.category)))

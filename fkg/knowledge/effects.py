@@ -16,7 +16,7 @@ from fkg.domain.styles import Style
 from fkg.knowledge.slices import Slice
 from fkg.knowledge.snapshot import Numbers, Snapshot, kept
 from fkg.knowledge.subjects import HALVES, OTHER_HALF, Half, attributes_on, simple_styles
-from fkg.knowledge.support import facts_at, ratio
+from fkg.knowledge.support import facts_at, lifts_at, ratio
 from fkg.knowledge.tally import Counts, Sets, Subject, Tally
 
 # A fact is sparse if it has fewer posts than this, and chance would not give it as many either.
@@ -86,8 +86,8 @@ class Scope:
     def occasion(self, terms: pl.DataFrame) -> pl.DataFrame:
         """A facet at the slice's occasion, against the same slice anywhere."""
         other = terms["other"].to_numpy()
-        facts, bare = self._worn(other), self._worn(self._styles.category[other])
-        return _expecting(terms, facts, np.where(self._styles.level[other], bare["lift"], 1))
+        bare = lifts_at(self._tally, self._anywhere(), 0, self._styles.category[other])
+        return _expecting(terms, self._worn(other), np.where(self._styles.level[other], bare, 1))
 
     def popularity(self, terms: pl.DataFrame) -> pl.DataFrame:
         """A facet against the average category. One that nobody has worn is unknown, not bad, so it only adds."""
@@ -100,16 +100,14 @@ class Scope:
         given, other = terms["given"].to_numpy(), terms["other"].to_numpy()
         bare_given, bare_other = self._styles.category[given], self._styles.category[other]
         rows, tally = self._given(self._styles, np.union1d(given, bare_given), self._styles)
-
-        def facts(first: Numbers, second: Numbers) -> pl.DataFrame:
-            return facts_at(tally, self.whole(self._styles), rows[first], second)
-
+        whole = self.whole(self._styles)
         bare, left, right = (
-            facts(*pair)["lift"].to_numpy()
-            for pair in [(bare_given, bare_other), (given, bare_other), (bare_given, other)]
+            lifts_at(tally, whole, rows[first], second)
+            for first, second in [(bare_given, bare_other), (given, bare_other), (bare_given, other)]
         )
         attributes = self._styles.level[given] + self._styles.level[other]
-        return _expecting(terms, facts(given, other), np.choose(attributes, [1, bare, ratio(left * right, bare)]))
+        explained = np.choose(attributes, [1, bare, ratio(left * right, bare)])
+        return _expecting(terms, facts_at(tally, whole, rows[given], other), explained)
 
     def halves(self, terms: pl.DataFrame) -> pl.DataFrame:
         """Two attributes on the two halves of the body, whatever the garments."""
@@ -135,8 +133,10 @@ class Scope:
         return rows, Tally(other, Sets(self._snapshot, [*given.wearers(starts, looks), looks[:0]]))
 
     def _worn(self, things: Numbers) -> pl.DataFrame:
-        anywhere = scope_of(self._snapshot, self.among.anywhere)
-        return facts_at(self._tally, anywhere.whole(self._styles), np.zeros_like(things), things)
+        return facts_at(self._tally, self._anywhere(), np.zeros_like(things), things)
+
+    def _anywhere(self) -> Counts:
+        return scope_of(self._snapshot, self.among.anywhere).whole(self._styles)
 
     def _itself(self) -> Sets:
         """Found again each time, since many scopes are kept and their looks take room."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from fkg.knowledge.findings import at
 from fkg.knowledge.slices import Slice
 from fkg.knowledge.snapshot import Snapshot
 from fkg.knowledge.subjects import OTHER_HALF
-from fkg.knowledge.support import Support
+from fkg.knowledge.support import TIE_DECIMALS, Support
 
 MOST_REASONS = 3
 MOST_TERMS = 3_000_000
@@ -97,18 +97,7 @@ class Judge:
 
     def terms(self, links: Sequence[Link]) -> pl.DataFrame:
         """A row for each fact in each link, with the `part` of its score that it makes."""
-        taxonomy, level = self._snapshot.taxonomy, self._facets.styles.level
-        facets = {style: self._facets.of(style) for style in {style for link in links for style in link[2:]}}
-        rows = []
-        for score, kind, given, other in links:
-            clashing = kind == Kind.PAIRING and clash(given.category, other.category, taxonomy)
-            starts = facets[given] if kind == Kind.PAIRING and not clashing else [0]
-            rows.append((score, int(kind), clashing, starts, [0] if clashing else facets[other]))
-        if sum(len(row[3]) * len(row[4]) for row in rows) > MOST_TERMS:
-            raise FkgError("That is too much to score in one call: send fewer candidates, or fewer attributes.")
-        schema = {"score": int, "kind": int, "clash": bool, "given": list[int], "other": list[int]}
-        terms = pl.DataFrame(rows, schema, orient="row").with_columns(links=pl.len().over("score", "kind"))
-        terms = terms.explode("given").explode("other")
+        level, terms = self._facets.styles.level, self._facet_pairs(links)
         facts = pl.concat(self._facts(kind, terms.filter(kind=kind, clash=False)) for kind in Kind)
         damping = np.array(self._weights.attributes)[level[facts["given"]] + level[facts["other"]]]
         facts = facts.with_columns(pl.col("effect") * damping, clash=False)
@@ -120,7 +109,7 @@ class Judge:
     def scores(self, terms: pl.DataFrame) -> dict[int, OutfitScore]:
         # A reason quotes its lift, so it must point the way that it moved the score.
         plain = (pl.col("kind") == Kind.POPULARITY) & (pl.col("part") > 0) | ((pl.col("lift") - 1) * pl.col("part") > 0)
-        strongest = terms.filter(plain).sort(-pl.col("part").abs().round(12), "kind", "given", "other")
+        strongest = terms.filter(plain).sort(-pl.col("part").abs().round(TIE_DECIMALS), "kind", "given", "other")
         reasons: dict[int, list[Reason]] = {}
         for fact in strongest.group_by("score", maintain_order=True).head(MOST_REASONS).iter_rows(named=True):
             support = Support(*(fact[name] for name in Support._fields))
@@ -133,6 +122,27 @@ class Judge:
             number: OutfitScore(score, backed_off, reasons.get(number, []))
             for number, score, backed_off in totals(terms).iter_rows()
         }
+
+    def _facet_pairs(self, links: Sequence[Link]) -> pl.DataFrame:
+        styles = dict.fromkeys(style for link in links for style in link[2:])
+        # Number 0 stands where there is no facet to speak of.
+        numbers = {style: number for number, style in enumerate(styles, start=1)}
+        rows = []
+        for score, kind, given, other in links:
+            clashing = kind == Kind.PAIRING and clash(given.category, other.category, self._snapshot.taxonomy)
+            start = numbers[given] if kind == Kind.PAIRING and not clashing else 0
+            rows.append((score, int(kind), clashing, start, 0 if clashing else numbers[other]))
+        facets = [[0], *map(self._facets.of, styles)]
+        if sum(len(facets[start]) * len(facets[end]) for *_, start, end in rows) > MOST_TERMS:
+            raise FkgError("That is too much to score in one call: send fewer candidates, or fewer attributes.")
+        pairs = pl.DataFrame(rows, {"score": int, "kind": int, "clash": bool, "given": int, "other": int}, orient="row")
+        # Polars is slow to take lists from Python, so it makes them itself.
+        flat = {"style": np.repeat(range(len(facets)), [*map(len, facets)]), "facet": [*chain(*facets)]}
+        lists = pl.DataFrame(flat).group_by("style", maintain_order=True).agg("facet")["facet"]
+        pairs = pairs.with_columns(
+            given=lists.gather(pairs["given"]), other=lists.gather(pairs["other"]), links=pl.len().over("score", "kind")
+        )
+        return pairs.explode("given").explode("other")
 
     def _facts(self, kind: Kind, terms: pl.DataFrame) -> pl.DataFrame:
         facets, slices = self._facets, self._slices[kind]
@@ -162,4 +172,5 @@ class Judge:
 
 
 def totals(terms: pl.DataFrame) -> pl.DataFrame:
-    return terms.group_by("score").agg(total=pl.col("part").sum().round(12), backed_off=pl.col("backed_off").any())
+    total = pl.col("part").sum().round(TIE_DECIMALS)
+    return terms.group_by("score").agg(total=total, backed_off=pl.col("backed_off").any())

@@ -11,7 +11,7 @@ from fkg.domain.errors import FkgError, UnknownNameError
 from fkg.domain.hashtags import normal_hashtag
 from fkg.domain.places import SEASONS, country_code, plain_name
 from fkg.domain.taxonomy import Label, Taxonomy, resolve
-from fkg.knowledge.snapshot import Looks, Snapshot, looks_in, passing
+from fkg.knowledge.snapshot import Looks, Snapshot, kept, looks_in, passing
 
 SEASON_NAMES = {name: Label(phrase=name, synonyms=("fall",) if name == "autumn" else ()) for name in SEASONS}
 
@@ -53,24 +53,31 @@ class Slice:
         return replace(self, occasion=None)
 
     def looks(self, snapshot: Snapshot) -> Looks:
-        equal = {name: getattr(self, name) for name in ("occasion", "gender", "age_group", "country", "season")}
-        equal["plain_city"] = self.city and plain_name(self.city)
-        filters = [pl.col(name) == value for name, value in equal.items() if value is not None]
-        if self.months is not None:
-            filters.append(pl.any_horizontal(pl.lit(False), *(pl.col("month") == month for month in {*self.months})))
-        if self.stated_occasion:
-            filters.append(~pl.col("guessed"))
-        if self.since:
-            filters.append(pl.col("day") >= self.since)
-        if self.until:
-            filters.append(pl.col("day") <= self.until)
-        passes = np.ones(snapshot.size, bool)
-        if filters:
-            passes &= snapshot.looks.select(pl.all_horizontal(filters).fill_null(False)).to_series().to_numpy()
-        if self.hashtag is None:
-            return looks_in(passes)
-        tagged = snapshot.hashtags.filter(hashtags=normal_hashtag(self.hashtag))["look"].to_numpy()
-        return passing(tagged, passes)
+        """They are shared with other questions, so they are not to be changed."""
+        return _looks_of(snapshot, self)
+
+
+# A recommendation asks for the same few slices again and again.
+@kept(most=16)
+def _looks_of(snapshot: Snapshot, among: Slice) -> Looks:
+    equal = {name: getattr(among, name) for name in ("occasion", "gender", "age_group", "country", "season")}
+    equal["plain_city"] = among.city and plain_name(among.city)
+    filters = [pl.col(name) == value for name, value in equal.items() if value is not None]
+    if among.months is not None:
+        filters.append(pl.any_horizontal(pl.lit(False), *(pl.col("month") == month for month in {*among.months})))
+    if among.stated_occasion:
+        filters.append(~pl.col("guessed"))
+    if among.since:
+        filters.append(pl.col("day") >= among.since)
+    if among.until:
+        filters.append(pl.col("day") <= among.until)
+    passes = np.ones(snapshot.size, bool)
+    if filters:
+        passes &= snapshot.looks.select(pl.all_horizontal(filters).fill_null(False)).to_series().to_numpy()
+    if among.hashtag is None:
+        return looks_in(passes)
+    tagged = snapshot.hashtags.filter(hashtags=normal_hashtag(among.hashtag))["look"].to_numpy()
+    return passing(tagged, passes)
 
 
 def _country(name: str) -> str:

@@ -37,7 +37,7 @@ def facts_seen(tally: Tally, wider: Counts, min_posts: int) -> pl.DataFrame:
 def facts_at(tally: Tally, wider: Counts, sets: Numbers, things: Numbers) -> pl.DataFrame:
     """The support of each thing in the set beside it, against the one set of `wider`."""
     count, posts, total = tally.count[sets, things], tally.posts[sets, things], tally.total(sets, things)
-    share, usual = ratio(count, total), ratio(wider.count[0, things], wider.total(0, things))
+    share, usual = ratio(count, total), _share(wider, 0, things)
     support = {
         "count": count,
         "posts": posts,
@@ -48,6 +48,15 @@ def facts_at(tally: Tally, wider: Counts, sets: Numbers, things: Numbers) -> pl.
         "distinctiveness": (count + PRIOR) / (total * usual + PRIOR),
     }
     return pl.DataFrame({"set": sets, "thing": things, **support, "usual": usual})
+
+
+def lifts_at(counts: Counts, wider: Counts, sets: Numbers | int, things: Numbers) -> Numbers:
+    """The lifts of `facts_at` alone, which is far quicker."""
+    return ratio(_share(counts, sets, things), _share(wider, 0, things))
+
+
+def _share(counts: Counts, sets: Numbers | int, things: Numbers) -> Numbers:
+    return ratio(counts.count[sets, things], counts.total(sets, things))
 
 
 def wilson(share: Numbers, trials: Numbers) -> tuple[Numbers, Numbers]:
