@@ -4,8 +4,10 @@ import unicodedata
 
 import regex
 
+# The # of a web address, or of an HTML character such as &#39;.
+NO_TAG = r"\.[a-z]{2,6}/[\w./?=&%~-]{0,500}#|&#(?=x?[\da-fA-F]+;)"
 # regex's \w, unlike re's, keeps the combining marks of scripts such as Hindi and Thai.
-HASHTAG = regex.compile(r"(?<![&/])[#＃]((?:(?!\p{Variation_Selector})\w)+)")
+HASHTAG = regex.compile(rf"(?:{NO_TAG})(*SKIP)(*FAIL)|[#＃]((?:(?!\p{{Variation_Selector}})\w)+)")
 
 
 def hashtags(caption: str | None) -> list[str]:
