@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +16,8 @@ Region = Literal["head", "upper", "lower", "feet"]
 
 SHIPPED_FILE = Path(__file__).with_name("taxonomy.toml")
 CLOTHING_GROUPS = ("top", "outer", "bottom", "full")
+# Styles, outfits and looks are stored as names joined by these.
+KEY_SEPARATORS = frozenset("|=+;")
 
 
 class Label(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -72,6 +75,16 @@ class Taxonomy(msgspec.Struct, dict=True, eq=False, forbid_unknown_fields=True):
         for labels in kinds:
             for name, label in labels.items():
                 label.phrase = label.phrase or name.replace("_", " ")
+        self._check_names(chain(self.dimensions, *kinds))
+
+    def _check_names(self, names: Iterable[str]) -> None:
+        for name in names:
+            if not name or KEY_SEPARATORS.intersection(name):
+                raise ValueError(f"the name {name!r} is empty or has one of {' '.join(sorted(KEY_SEPARATORS))}")
+        for dimension in self.dimensions.values():
+            for kind in chain(dimension.applies_to, *(value.applies_to for value in dimension.values.values())):
+                if not self.members(kind):
+                    raise ValueError(f"`applies_to` names {kind!r}, which is neither a category nor a group")
 
     @cached_property
     def categories(self) -> dict[str, Category]:

@@ -1,7 +1,7 @@
 import pytest
 
 from fkg.domain.errors import FkgError, UnknownNameError
-from fkg.domain.taxonomy import read_taxonomy
+from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
 
 
 @pytest.mark.parametrize("word", ["t_shirt", "T-Shirt", "t shirt", " tee "])
@@ -34,4 +34,17 @@ def test_an_accessory_has_a_region_of_its_own(taxonomy):
 def test_a_broken_file_is_named(tmp_path):
     (tmp_path / "mine.toml").write_text("[occasions.hiking]\nhashtag = []")
     with pytest.raises(FkgError, match=r"mine\.toml.*unknown field `hashtag`"):
+        read_taxonomy(tmp_path / "mine.toml")
+
+
+@pytest.mark.parametrize(
+    ("addition", "cause"),
+    [
+        ('[dimensions.fit]\napplies_to = ["top"]\nvalues = { "xl+" = {} }', r"the name 'xl\+'"),
+        ('[dimensions.fit]\napplies_to = ["tpo"]\nvalues = { loose = {} }', "`applies_to` names 'tpo'"),
+    ],
+)
+def test_an_addition_that_could_not_be_counted_is_refused(tmp_path, addition, cause):
+    (tmp_path / "mine.toml").write_text(f"{SHIPPED_FILE.read_text('utf-8')}\n{addition}", "utf-8")
+    with pytest.raises(FkgError, match=cause):
         read_taxonomy(tmp_path / "mine.toml")
