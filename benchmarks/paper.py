@@ -65,7 +65,7 @@ VARIANTS = {
     "0% weak": Variant(weak_share=0),
     **{
         f"{share:.0%} weak, {'with' if matrix else 'no'} matrix": Variant(weak_share=share, transitions=matrix)
-        for share, matrix in product((0.3, 0.5, 0.7), (False, True))
+        for share, matrix in product((0.4, 0.7), (False, True))
     },
 }
 
@@ -88,7 +88,7 @@ class FlatModel(ContextModel):
         return super().classify(garments, embeddings, parts) | dict(zip(self.sizes, values, strict=True))
 
 
-def main(data: Path, seeds: Annotated[int, typer.Option(min=2)] = 3, steps: int = 200) -> None:
+def main(data: Path, seeds: Annotated[int, typer.Option(min=2)] = 3, steps: int = 120) -> None:
     runs = list(product(VARIANTS, range(seeds)))
     with TemporaryDirectory() as folder, ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         save_lessons(data, Path(folder))
@@ -147,7 +147,7 @@ def run(variant: Variant, seed: int, steps: int, folder: Path) -> tuple[float, f
         subjects,
         sheet,
         steps=steps,
-        rate=2e-3,
+        rate=3e-3,
         transitions=variant.transitions,
         seed=seed,
         progress=silently,
