@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, tee
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -25,6 +26,7 @@ def tag(
     as_json: Annotated[bool, typer.Option("--json", help="Print one record a line, as `fkg ingest` reads.")] = False,
     catalogue: Annotated[bool, typer.Option("--catalogue", help="Shop photos: a garment may have no wearer.")] = False,
     items: Annotated[bool, typer.Option("--items", help="Print one `Item` of the GraphQL API a line.")] = False,
+    draw: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write each photo there, annotated.")] = None,
     download: Download = False,
     model: Model = None,
 ) -> None:
@@ -35,7 +37,7 @@ def tag(
     from fkg.ingest.extraction import Extraction
 
     taxonomy = load_taxonomy()
-    records = _records(sources, download, Extraction(taxonomy, model, catalogue))
+    records = _records(sources, download, draw, Extraction(taxonomy, model, catalogue))
     if items:
         from fkg.knowledge.items import items_of
 
@@ -49,12 +51,13 @@ def tag(
         print_table(["Photo", "Occasion", "Person", "Wears"], rows)
 
 
-def _records(sources: Sources, download: bool, extraction: "Extraction") -> Iterator["Record"]:
+def _records(sources: Sources, download: bool, draw: Path | None, extraction: "Extraction") -> Iterator["Record"]:
     import pickle
     from tempfile import TemporaryFile
 
     from fkg.cli.skips import SkipList
     from fkg.domain.photos import Skipped
+    from fkg.vision.drawing import save_drawing
 
     skips, photos, tagged = SkipList(), 0, 0
     # The progress bar needs the number of photos, which may be too many to hold in memory.
@@ -63,12 +66,15 @@ def _records(sources: Sources, download: bool, extraction: "Extraction") -> Iter
             pickle.dump(photo, waiting)
             photos += 1
         waiting.seek(0)
+        queued, again = tee(pickle.load(waiting) for _ in range(photos))
         with progress_bar("Extracting", photos) as advance:
-            for result in extraction.records(pickle.load(waiting) for _ in range(photos)):
+            for result, photo in zip(extraction.records(queued), again, strict=True):
                 if isinstance(result, Skipped):
                     skips.add(result)
                 else:
                     tagged += 1
+                    if draw:
+                        save_drawing(draw, photo, result, extraction.taxonomy)
                     yield result
                 advance(1)
     if not tagged:
