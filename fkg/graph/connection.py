@@ -177,6 +177,8 @@ def _plain_errors(uri: str) -> Iterator[None]:
         raise DatabaseError(f"Neo4j: {_first_line(error.message)}") from error
     except exceptions.DriverError as error:
         raise DatabaseError(f"Neo4j at {uri}: {_first_line(str(error))}") from error
+    except UnicodeEncodeError as error:
+        raise FkgError(f"{error.object[:80]!r} has bytes that are not UTF-8 text.") from error
 
 
 def _last_line(message: str) -> str:

@@ -1,13 +1,16 @@
+import shutil
 import socket
 
 import pytest
 
+from fkg.domain.errors import FkgError
 from fkg.graph import statements
 from fkg.graph.connection import DatabaseError, DatabaseUnavailableError, connect
 
 
 @pytest.fixture(autouse=True)
 def cypher_folder(tmp_path, monkeypatch):
+    shutil.copytree(statements.FOLDER / "server", tmp_path / "server")
     (tmp_path / "add_note.cypher").write_text("CREATE (:Note {name: $name})")
     (tmp_path / "notes.cypher").write_text("MATCH (note:Note) RETURN note.name AS name ORDER BY name")
     (tmp_path / "numbers.cypher").write_text("UNWIND range(1, $last) AS number RETURN number")
@@ -110,3 +113,8 @@ def test_a_password_in_the_uri_is_not_echoed(monkeypatch):
     message = str(failure_to_connect())
     assert "NEO4J_PASSWORD" in message
     assert "hunter22" not in message
+
+
+def test_an_argument_in_another_encoding_is_named(graph):
+    with pytest.raises(FkgError, match=r"'Jos\\udce9' has bytes that are not UTF-8"):
+        graph.query("RETURN $name", name="Jos\udce9")
