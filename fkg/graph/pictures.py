@@ -1,6 +1,7 @@
 """The files that looks name as their pictures."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from fkg.domain.errors import FkgError
@@ -20,6 +21,14 @@ def save_pictures(pictures: Mapping[str, bytes]) -> None:
 def delete_pictures(names: Iterable[str]) -> None:
     for name in names:
         _path(name).unlink(missing_ok=True)
+
+
+def stored_picture(name: str) -> Path | None:
+    """None if this home does not have it, as when Neo4j is on another machine."""
+    with suppress(FkgError):
+        if (path := _path(name)).is_file():
+            return path
+    return None
 
 
 def _path(name: str) -> Path:

@@ -7,13 +7,12 @@ from datetime import datetime
 from pathlib import Path
 
 from fkg.domain.photos import Skipped
+from fkg.domain.spreadsheets import as_text
 from fkg.folders import home_folder
 from fkg.graph.entries import Outcome, Status
 from fkg.graph.facts import Fate, Receipt
 
 KEPT_REPORTS = 20
-# A spreadsheet takes a cell that starts with one of these for a formula.
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Report:
@@ -60,9 +59,5 @@ class Report:
         with path.open("w", encoding="utf-8-sig", newline="") as file:
             writer = csv.writer(file, quoting=csv.QUOTE_ALL)
             writer.writerow(["photo", "post", "status", "repost_of", "reason"])
-            writer.writerows([_as_text(cell or "") for cell in row] for row in rows)
+            writer.writerows([as_text(cell or "") for cell in row] for row in rows)
         return path
-
-
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell

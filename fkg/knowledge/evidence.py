@@ -10,7 +10,7 @@ import polars as pl
 
 from fkg.domain.errors import FkgError
 from fkg.domain.styles import Style
-from fkg.folders import home_folder
+from fkg.graph.pictures import stored_picture
 from fkg.knowledge.slices import Slice
 from fkg.knowledge.snapshot import Numbers, Snapshot, kept, passing
 
@@ -71,9 +71,7 @@ def _looks(snapshot: Snapshot, looks: Numbers) -> list[Look]:
 
 
 def _on_disk(name: str | None) -> Path | None:
-    folder = (home_folder() / "pictures").resolve()
-    path = (folder / name).resolve() if name else folder
-    return path if path.is_relative_to(folder) and path.is_file() else None
+    return stored_picture(name) if name else None
 
 
 def _web_link(url: str | None) -> str | None:

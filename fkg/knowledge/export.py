@@ -7,6 +7,7 @@ import networkx as nx
 import polars as pl
 
 from fkg.domain.errors import FkgError
+from fkg.domain.spreadsheets import FORMULA_START
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Graph
@@ -22,8 +23,6 @@ EDGE = pl.Schema(
         **dict.fromkeys(["share", "lift", "weight", "distinctiveness"], pl.Float64),
     }
 )
-# A spreadsheet runs a cell that starts with one of these.
-FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
 def export_knowledge(graph: Graph, taxonomy: Taxonomy, folder: Path, replace: bool = False) -> list[Path]:
@@ -36,7 +35,7 @@ def export_knowledge(graph: Graph, taxonomy: Taxonomy, folder: Path, replace: bo
         for name, table in {"triplets": triplets(current_snapshot(graph, taxonomy)), "edges": edges}.items():
             table.write_parquet(folder / f"{name}.parquet")
             words = pl.col(pl.String, pl.Categorical).cast(pl.String)
-            table.lazy().with_columns(words.str.replace(FORMULA, "'$1")).sink_csv(folder / f"{name}.csv")
+            table.lazy().with_columns(words.str.replace(FORMULA_START, "'$1")).sink_csv(folder / f"{name}.csv")
     except pl.exceptions.ComputeError as error:  # How Polars reports a full disk.
         raise FkgError(f"Cannot write to {folder}: {error}") from error
     nx.write_graphml(network(edges, taxonomy), folder / "graph.graphml")
