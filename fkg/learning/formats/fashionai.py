@@ -9,7 +9,7 @@ from fkg.domain.photos import Skipped
 from fkg.learning.annotations import Annotation, Outline
 from fkg.learning.examples import Labelled, PersonExample
 from fkg.learning.formats.files import LabelFile
-from fkg.sources.tables import column_name
+from fkg.sources.cells import column_name
 from fkg.vision.questions import INVISIBLE
 
 DIMENSIONS = {
