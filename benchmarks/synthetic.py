@@ -91,7 +91,7 @@ class Generator:
             gender=gender,
             age_group=self._pick([*self._taxonomy.age_groups], 1) if self._chance(0.8) else None,
             visible=visible,
-            garments=[*garments.values()],
+            garments=self._random.sample([*garments.values()], len(garments)),
         )
 
     def _attributes(self, category: str, taste: int) -> dict[str, Attribute]:

@@ -70,7 +70,7 @@ class Desk:
 
 class DeskSource(Datasource):
     def __init__(self, desk: Any) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._desk = desk
 
     def estimate_inmemory_data_size(self) -> None:

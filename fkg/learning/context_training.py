@@ -62,7 +62,7 @@ def train_context(
     """Returns each question's transition matrix, which inference does not use."""
     plain = lessons.take(torch.arange(subjects))
     clean, weak = sheet.split(plain.clean), sheet.split(plain.weak)
-    matrices = {q: Transition(clean[q], weak[q]) if transitions else nn.Identity() for q in clean}
+    matrices: dict[str, nn.Module] = {q: Transition(clean[q], weak[q]) if transitions else nn.Identity() for q in clean}
     for question, head in model.heads.items():
         head.taught |= spread_over(clean[question] | weak[question]).sum(dim=0) >= MIN_EXAMPLES
         head.temperature.fill_(1)

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 
 from fkg.domain.progress import Progress
+from fkg.folders import write_whole
 from fkg.learning.losses import TRANSITION_RATE, Transition
-from fkg.vision.saving import write_whole
 
 SAVE_EVERY_SECONDS = 30
 

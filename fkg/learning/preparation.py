@@ -10,13 +10,13 @@ import torch
 
 from fkg.domain.progress import Progress, silently
 from fkg.domain.taxonomy import Taxonomy
+from fkg.folders import write_whole
 from fkg.learning.annotations import Annotation, example_of
 from fkg.learning.examples import Example
 from fkg.learning.subjects import Subject, cut_subjects, with_masks
 from fkg.vision.crops import scaled
 from fkg.vision.decoding import decode
 from fkg.vision.people import PersonDetector, detector_pixels
-from fkg.vision.saving import write_whole
 from fkg.vision.sight import Sight
 
 CHUNK = 32

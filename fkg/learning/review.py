@@ -14,6 +14,7 @@ from fkg.domain.photos import Photo, Skipped
 from fkg.domain.progress import Progress
 from fkg.domain.records import Record
 from fkg.domain.taxonomy import Taxonomy
+from fkg.folders import write_whole
 from fkg.learning.annotations import NO_OCCASION
 from fkg.learning.evaluation import evaluate
 from fkg.learning.formats import label_studio
@@ -22,7 +23,6 @@ from fkg.learning.picking import pick
 from fkg.learning.validation import Tallies, Tally, load_validation
 from fkg.vision.extractor import Extractor
 from fkg.vision.questions import INVISIBLE
-from fkg.vision.saving import write_whole
 from fkg.vision.weights import model_folder, model_version
 
 TASKS_FILE, CONFIG_FILE, LABELS_FILE, PHOTOS_FOLDER = "tasks.json", "config.xml", "labels.jsonl", "photos"

@@ -11,7 +11,6 @@ from hashlib import sha256
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from pathlib import Path
 from typing import TypeGuard
-from uuid import uuid4
 
 import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
@@ -20,7 +19,7 @@ from urllib3.exceptions import HTTPError, MaxRetryError
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Shot, Skipped
 from fkg.domain.records import Occasion, Post
-from fkg.folders import home_folder
+from fkg.folders import home_folder, write_whole
 
 URL = re.compile(r"[a-z]+://", re.IGNORECASE)
 NOT_FETCHED = "given by URL; add --download to fetch it"
@@ -136,8 +135,8 @@ def _fetched(photo: Photo, client: urllib3.PoolManager) -> Shot | Skipped:
             return Skipped(photo.name, f"not fetched: {error.reason if isinstance(error, MaxRetryError) else error}")
         content = sha256(data).hexdigest()
         if not _photo_file(content).exists():
-            _write_whole(_photo_file(content), data)
-        _write_whole(_url_file(photo.name), content.encode())
+            write_whole(_photo_file(content), data)
+        write_whole(_url_file(photo.name), content.encode())
     return _if_kept(photo)
 
 
@@ -185,13 +184,3 @@ def _photo_file(content: str) -> Path:
 def _url_file(url: str) -> Path:
     """Holds the hash of the photo that the URL gave."""
     return home_folder() / "downloads" / "urls" / sha256(url.encode()).hexdigest()
-
-
-def _write_whole(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{uuid4().hex}")
-    try:
-        unfinished.write_bytes(data)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)

@@ -10,9 +10,9 @@ from torch import Tensor, nn
 
 from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import Taxonomy
+from fkg.folders import write_whole
 from fkg.vision.context import ContextModel, Design, module_name
 from fkg.vision.parser import Parser
-from fkg.vision.saving import write_whole
 from fkg.vision.weights import CONTEXT_FILE, PARSER_FILE
 
 FORMAT = 1

@@ -14,9 +14,8 @@ from filelock import FileLock
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from fkg.folders import cache_folder
+from fkg.folders import cache_folder, write_whole
 from fkg.vision.int8 import round_layers
-from fkg.vision.saving import write_whole
 from fkg.vision.weights import SHIPPED
 
 # One photo on each core beats all cores on one photo. Pinning would make the networks fight over the same cores.
@@ -24,7 +23,8 @@ SETTINGS = {"PERFORMANCE_HINT": "THROUGHPUT", "ENABLE_CPU_PINNING": False}
 SOURCES = ("compiled.py", "crops.py", "hub.py", "int8.py", "pretrained.py", "siglip.py")
 
 Shapes = tuple[tuple[int, ...], ...]
-_LOADING = Lock()
+# OpenVINO's bindings deadlock if two threads first use them at once. Inference itself runs outside this lock.
+_BINDINGS = Lock()
 
 
 def ranges_file(network: str) -> Path:
@@ -43,25 +43,26 @@ class Compiled:
         self._compile_missing()
 
     def __call__(self, *batches: Tensor) -> list[Tensor]:
-        model = self._model(_shapes(batches))
-        requests = [model.create_infer_request() for _ in batches[0]]
-        for index, request in enumerate(requests):
-            request.start_async([batch[index : index + 1].contiguous().numpy() for batch in batches])
+        with _BINDINGS:
+            model = self._model(_shapes(batches))
+            requests = [model.create_infer_request() for _ in batches[0]]
+            for index, request in enumerate(requests):
+                request.start_async([batch[index : index + 1].contiguous().numpy() for batch in batches])
         for request in requests:
             request.wait()
-        outputs = zip(*(request.output_tensors for request in requests), strict=True)
-        return [torch.cat([torch.from_numpy(item.data) for item in output]) for output in outputs]
+        with _BINDINGS:
+            outputs = zip(*(request.output_tensors for request in requests), strict=True)
+            return [torch.cat([torch.from_numpy(item.data) for item in output]) for output in outputs]
 
     def _model(self, shapes: Shapes) -> openvino.CompiledModel:
-        with _LOADING:
-            if shapes not in self._models:
-                try:
-                    self._models[shapes] = self._load(shapes)
-                except (OSError, RuntimeError):
-                    self._file(shapes).unlink(missing_ok=True)
-                    self._compile_missing()
-                    self._models[shapes] = self._load(shapes)
-            return self._models[shapes]
+        if shapes not in self._models:
+            try:
+                self._models[shapes] = self._load(shapes)
+            except (OSError, RuntimeError):
+                self._file(shapes).unlink(missing_ok=True)
+                self._compile_missing()
+                self._models[shapes] = self._load(shapes)
+        return self._models[shapes]
 
     def _load(self, shapes: Shapes) -> openvino.CompiledModel:
         return self._core.import_model(BytesIO(self._file(shapes).read_bytes()), "CPU", SETTINGS)

@@ -17,7 +17,7 @@ def to_pixels(image: Image.Image, size: tuple[int, int], box: Box | None = None)
 
 
 def imagenet_input(pixels: torch.Tensor) -> torch.Tensor:
-    mean, spread = torch.tensor([IMAGENET_MEAN, IMAGENET_SPREAD], device=pixels.device)[..., None, None]
+    mean, spread = torch.tensor([IMAGENET_MEAN, IMAGENET_SPREAD], device=pixels.device)[..., None, None].unbind()
     return (pixels / 255 - mean) / spread
 
 

@@ -12,7 +12,7 @@ WEIGHT_STEPS = 127 if torch.cpu._is_vnni_supported() else 63
 class Rounded(nn.Module):
     """One layer, given the least and greatest value [2, channels] that each of its input channels takes."""
 
-    def __init__(self, layer: nn.Module, ranges: Tensor) -> None:
+    def __init__(self, layer: nn.Linear | nn.Conv2d, ranges: Tensor) -> None:
         super().__init__()
         self.layer = layer
         peaks = ranges.abs().amax(dim=0)
@@ -36,13 +36,15 @@ class Rounded(nn.Module):
         weight = self.weights.float() * self.weight_steps
         if isinstance(self.layer, nn.Linear):
             return nn.functional.linear(inputs, weight, self.layer.bias)
-        return self.layer._conv_forward(inputs, weight, self.layer.bias)
+        layer = self.layer
+        return nn.functional.conv2d(inputs, weight, layer.bias, layer.stride, layer.padding, layer.dilation)
 
 
 @torch.no_grad()
 def round_layers(network: nn.Module, ranges: Mapping[str, Tensor]) -> None:
-    for name, layer_ranges in ranges.items():
-        network.set_submodule(name, Rounded(network.get_submodule(name), layer_ranges.float()))
+    for name, layer in list(network.named_modules()):
+        if name in ranges and isinstance(layer, nn.Linear | nn.Conv2d):
+            network.set_submodule(name, Rounded(layer, ranges[name].float()))
 
 
 @torch.no_grad()

@@ -11,10 +11,9 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from fkg.folders import cache_folder
+from fkg.folders import cache_folder, write_whole
 from fkg.vision.devices import best_device, best_precision
 from fkg.vision.hub import SIGLIP, fetch
-from fkg.vision.saving import write_whole
 from fkg.vision.weights import SHIPPED
 
 SHIPPED_PROMPTS = SHIPPED / "prompts.safetensors"

@@ -57,3 +57,19 @@ def test_it_is_right_on_a_processor_without_avx512(tmp_path):
     )
     environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
     assert float(subprocess.check_output([sys.executable, "-c", script, tmp_path], env=environment)) < 0.03
+
+
+RACE = """
+import pathlib, sys, torch
+from concurrent.futures import ThreadPoolExecutor
+from tests.vision.test_compiled import Tiny, compiled
+compiled.SHIPPED, compiled.cache_folder = pathlib.Path(sys.argv[1]), lambda: pathlib.Path(sys.argv[1])
+network = compiled.Compiled("tiny", Tiny, [[torch.zeros(1, 50, 64)]])
+sys.setswitchinterval(1e-6)
+print(len(list(ThreadPoolExecutor(8).map(network, torch.ones(8, 1, 50, 64)))))
+"""
+
+
+def test_threads_may_make_their_first_calls_at_once(folder):
+    error_of_rounding(folder)
+    assert subprocess.check_output([sys.executable, "-c", RACE, folder], timeout=120).strip() == b"8"
