@@ -124,7 +124,7 @@ class Extractor:
         waiting = iter(crops)
         while group := list(islice(waiting, self.batch_size)):
             for (draft, _), look in zip(group, self.looks.read([crop.result() for _, crop in group]), strict=True):
-                if look.person.garments or "upper" in look.person.visible:
+                if look.person.garments or look.person.visible != ["head"]:
                     draft.looks.append(look)
 
     def _read_scenes(self, drafts: Sequence[Draft]) -> None:

@@ -14,7 +14,7 @@ from fkg.vision.networks import blank_pixels, load_network
 
 # Three shapes, so that photos batch together and none is stretched much.
 SIZES = ((448, 320), (384, 384), (320, 448))
-MAYBE_SCORE, MIN_SCORE = 0.5, 0.8
+MAYBE_SCORE, MIN_SCORE = 0.5, 0.75
 MAX_OVERLAP, MAX_OVERLAP_ABOVE = 0.6, 0.75
 MIN_SHARE_OF_HEIGHT = 0.25
 # A lone figure in a landscape is what the photo is about, however small; one in a crowd is a passer-by.
