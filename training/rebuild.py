@@ -25,7 +25,7 @@ from fkg.vision.weights import SHIPPED
 from training.datasets import read_examples
 
 
-def rebuild(data: Path, out: Path = SHIPPED, parser_steps: int = 2000, views: int = 24, steps: int = 700) -> None:
+def rebuild(data: Path, out: Path = SHIPPED, parser_steps: int = 2000, views: int = 6, steps: int = 600) -> None:
     """With `--parser-steps 0`, the shipped parser is kept and only the context model is trained."""
     torch.manual_seed(0)
     taxonomy, device, design = read_taxonomy(SHIPPED_FILE), best_device(), Design()

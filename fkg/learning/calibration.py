@@ -12,6 +12,7 @@ from fkg.vision.questions import AGE_GROUP, CATEGORY, GENDER, INVISIBLE
 TEMPERATURES = [0.8, 1.0, 1.2, 1.4, 1.7, 2.0, 2.5, 3.0]
 THRESHOLDS = torch.arange(0.2, 0.96, 0.05)
 NEVER = 2.0
+SIGNIFICANT = 2.33
 MIN_ROWS = 30
 # What a wrong answer costs, where a right one gains 1 and none gains nothing.
 COST_OF_ERROR = 0.7
@@ -56,7 +57,8 @@ def _threshold(probabilities: Tensor, right: Tensor, answers: list[str], cost: f
     scores, said = probabilities.max(dim=1)
     correct = right.gather(1, said[:, None])[:, 0]
     always_the_commonest = right[:, spread_over(right).sum(dim=0).argmax()]
-    if correct.sum() <= always_the_commonest.sum():
+    # A sign test: the lead over guessing must be more than chance would give.
+    if correct.sum() - always_the_commonest.sum() <= SIGNIFICANT * (correct != always_the_commonest).sum().sqrt():
         return NEVER
     answered = torch.tensor([answer != INVISIBLE for answer in answers], device=said.device)[said]
     gains = torch.where(correct, 1, -cost) * answered
