@@ -44,8 +44,9 @@ def server_home(tmp_path_factory):
         localdb.stop(folder)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def server(server_home):
+    """Asked for anew by each test, since some tests restart it."""
     return localdb.ensure_running(server_home)
 
 

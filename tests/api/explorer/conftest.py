@@ -17,8 +17,9 @@ class Served(NamedTuple):
     process: subprocess.Popen
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright holds the thread's event loop while it is open, so it must close before other tests run."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")

@@ -32,7 +32,7 @@ def posts(count, outfit, occasion, year, gender, **post):
 
 
 @pytest.fixture(scope="module")
-def database(browser, server, taxonomy):
+def database(browser, server_home, taxonomy):
     """Conferences have 60 men in suits and 20 in shorts, who all came in 2024. The beach has 42 women."""
     with connect() as graph:
         graph.driver.execute_query("MATCH (node) DETACH DELETE node")
