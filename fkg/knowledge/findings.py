@@ -47,6 +47,7 @@ def _worn(snapshot: Snapshot, occasion: str | None) -> list[str]:
     lines = {}
     for gender in (*snapshot.taxonomy.genders, None):
         if worn := what_to_wear(snapshot, Slice(occasion=occasion, gender=gender), "clothing", (), STYLES_SHOWN):
+            worn = sorted(worn, key=lambda each: -each.support.share)
             shares = ", ".join(f"{each.style.name(snapshot.taxonomy)} {each.support.share:.0%}" for each in worn)
             place = at(occasion) if occasion else "overall"
             lines[gender] = f"{place.capitalize()}, {PEOPLE.get(gender, gender)} wear: {shares}"
