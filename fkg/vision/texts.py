@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 import torch
-from filelock import FileLock
 from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch import Tensor, nn
@@ -36,9 +35,7 @@ def embed_prompts(prompts: Sequence[str]) -> Tensor:
     known = _known_prompts()
     if missing := sorted(set(prompts) - set(known)):
         known.update(zip(missing, embed_texts(missing).half(), strict=True))
-        _cache_file().parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(_cache_file().with_suffix(".lock")):
-            save_prompts(known, _cache_file())
+        save_prompts(known, _cache_file())
     return torch.stack([known[prompt] for prompt in prompts]).float()
 
 
