@@ -14,6 +14,7 @@ from tests.wardrobe import person, record
 RED, BLUE, GREEN = (255, 0, 0), (0, 0, 255), (0, 255, 0)
 FRAME, CELL = (0, 0, 320, 640), 8
 BODY, TOP, TROUSERS = (96, 16, 224, 624), (80, 144, 240, 336), (104, 336, 216, 600)
+SHORTS = (104, 336, 216, 472)
 TOP_POINTS = {
     "neckline": (30, 148),
     "shoulder": (70, 150),
@@ -27,11 +28,12 @@ TROUSER_POINTS = {"waistband": (52, 340), "bottom": (50, 595)}
 def figure(top="shirt|color=red", bottom="jeans|color=blue", top_box=TOP, **traits):
     """All that is not its clothes is green, the head included."""
     wearer = person(top, bottom, **traits)
+    bottom_box = SHORTS if bottom.startswith("shorts") else TROUSERS
     image, masks = Image.new("RGB", FRAME[2:], GREEN), np.zeros((len(PARTS), 80, 40), np.float16)
-    for part, box in {"person": BODY, "top": top_box, "bottom": TROUSERS}.items():
+    for part, box in {"person": BODY, "top": top_box, "bottom": bottom_box}.items():
         x0, y0, x1, y1 = (edge // CELL for edge in box)
         masks[PARTS.index(part), y0:y1, x0:x1] = 1
-    outfit = zip(wearer.garments, (top_box, TROUSERS), (TOP_POINTS, TROUSER_POINTS), (RED, BLUE), strict=True)
+    outfit = zip(wearer.garments, (top_box, bottom_box), (TOP_POINTS, TROUSER_POINTS), (RED, BLUE), strict=True)
     for garment, box, points, color in outfit:
         image.paste(color, box)
         garment.box = box

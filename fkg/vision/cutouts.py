@@ -32,6 +32,12 @@ class Usual(NamedTuple):
 
 
 USUAL = {"armpit": Usual(11, 1.3, 1.8), "waistband": Usual(4, 0.9, 1.8)}
+# The least and greatest length in that unit. A garment outside them is cut off, seen from the side or misnamed.
+LENGTHS = {
+    **dict.fromkeys(("t_shirt", "tank_top", "shirt", "blouse", "polo", "sweater", "hoodie"), (1, 1.7)),
+    **dict.fromkeys(("pants", "jeans", "leggings"), (2.2, 4)),
+    "shorts": (0.6, 1.5),
+}
 
 
 def find_cutouts(look: Look, shown: Grid) -> Iterator[Cutout]:
@@ -82,11 +88,24 @@ def _quality(garment: Garment, whole: Grid, outline: Grid, cell: Point) -> float
     shares = [
         garment.score**0.5,
         (outline.sum() / whole.sum()) ** 2,
-        ((bounded & bounded[:, ::-1]).sum() / bounded.sum()) ** 3,
+        ((bounded & bounded[:, ::-1]).sum() / bounded.sum()) ** 2,
+        _legs_apart(bounded) if "crotch" in garment.keypoints else 1,
         len(garment.keypoints) / usual.points,
         (outline.sum() * cell[0] * cell[1] / anchor**2 / usual.area) ** 3,
         (usual.width * anchor / width) ** 3,
+        _usual_length(garment.category, len(bounded) * cell[1] / anchor) ** 3,
         width / SHARP_WIDTH,
         1 if in_frame else 0.3,
     ]
     return round(float(np.minimum(shares, 1).prod()), 3)
+
+
+def _legs_apart(bounded: Grid) -> float:
+    """Trousers whose legs touch all the way down look like a skirt."""
+    edges = np.diff(bounded[len(bounded) // 2 :], prepend=False, append=False).sum(axis=1)
+    return 0.5 + float((edges > 2).mean())
+
+
+def _usual_length(category: str, length: float) -> float:
+    least, most = LENGTHS.get(category, (length, length))
+    return min(length / least, most / length)

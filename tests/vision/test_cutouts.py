@@ -5,6 +5,7 @@ from PIL import Image
 
 from fkg.domain.cutouts import decode_cutouts
 from fkg.vision.evidence import evidence_picture
+from fkg.vision.parts import PARTS
 from tests.figures import figure
 
 
@@ -33,6 +34,21 @@ def test_a_garment_behind_a_bystander_loses_that_part_and_most_of_its_quality():
     (clear, _), (hidden, _) = cutouts(*figure()), cutouts(*figure(), [(160, 140, 250, 340)])
     assert bounds(hidden)[2] <= 20
     assert hidden.quality < 0.1 < 0.5 < clear.quality
+
+
+def test_trousers_are_better_with_a_gap_between_the_legs():
+    picture, look = figure()
+    look.person.garments[1].keypoints["crotch"] = (160, 420)
+    _, joined = cutouts(picture, look)
+    look.masks[PARTS.index("bottom"), 52:, 20] = 0
+    assert cutouts(picture, look)[1].quality > 1.2 * joined.quality
+
+
+def test_shorts_as_long_as_trousers_are_not_trusted():
+    picture, look = figure()
+    _, jeans = cutouts(picture, look)
+    look.person.garments[1].category = "shorts"
+    assert cutouts(picture, look)[1].quality < jeans.quality / 3
 
 
 @pytest.mark.parametrize("points", [{}, {"armpit_left": (100, 200)}, {"armpit_left": (9, 9), "armpit_right": (9, 9)}])
