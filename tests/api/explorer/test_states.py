@@ -13,13 +13,15 @@ def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server(tab, graph, taxon
         write_records(graph, [record("1.jpg", person("dress"))], taxonomy)
         aggregate(graph, taxonomy)
         tab.reload()
+        expect(tab.locator("h1")).to_have_text("What to wear: everyone")
+        expect(tab.get_by_role("combobox", name="City")).to_have_count(0)
         empty = {
             "Outfit boards": "Nothing here was seen in two posts",
-            "Matching": "too thin to trust: only 1 look in 1 post.",
+            "Matching": "Too thin to trust, with only 1 look in 1 post.",
             "Network": "No two styles attract each other",
-            "Trends": "No look here has a date",
-            "Compare": "This side has no looks",
-            "What to wear": "This slice has no looks",
+            "Trends": "Trends need dates",
+            "Compare": "Conference: no look passes these filters",
+            "What to wear": "Nothing here was seen in two posts",
         }
         for view, words in empty.items():
             tab.get_by_role("link", name=view).click()
@@ -28,11 +30,12 @@ def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server(tab, graph, taxon
 
         tab.goto(f"{server.address}?season=summer")
         expect(tab.locator(".warning")).to_contain_text("0% of all looks have a known season")
+        expect(tab.get_by_role("combobox", name="Season")).to_have_value("summer")
 
         held = []
         tab.route("**/graphql", lambda route: held.append(route))
         tab.get_by_role("combobox", name="Who").select_option("Men")
-        expect(tab.get_by_role("region", name="Styles")).to_contain_text("Counting…")
+        expect(tab.get_by_role("region", name="Whole outfits")).to_contain_text("Counting…")
     tab.unroute("**/graphql")
     tab.get_by_role("combobox", name="Who").select_option("Women")
     expect(tab.get_by_role("alert").first).to_contain_text("The server does not answer")

@@ -20,6 +20,7 @@ TOKEN = "open sesame"
 MARKUP = '<img src=x onerror="alert(1)"> $gender'
 SUITED = ("shirt|color=white", "blazer|color=navy", "pants|color=grey", "tie|color=red")
 SUNNY = ("t_shirt|color=yellow", "shorts|color=blue", "sandals|color=brown")
+NAVY = "#243459"
 VIEWS = ["wear", "boards", "matching", "network", "trends", "compare", "check"]
 
 
@@ -103,20 +104,22 @@ def test_what_to_wear_ranks_styles_and_outfits_as_its_queries_do(visit, database
     styles, outfits = panel(page, "Styles"), panel(page, "Whole outfits")
 
     # 60 of 80 has the Wilson interval 0.645 to 0.832.
-    expect(styles.get_by_role("button").first).to_have_text(re.compile("Navy blazer.*75%65% to 83%"))
-    expect(outfits.get_by_role("button").first).to_contain_text("White shirt + navy blazer + grey pants75% 60 of 80")
+    expect(styles.get_by_role("button").first).to_have_text(re.compile("Blazer.*75%65% to 83%"))
+    expect(outfits.get_by_role("button").first).to_contain_text("Shirt + blazer + pants75% · 60 of 80")
+    expect(styles.get_by_role("button").first.get_by_role("img")).to_have_accessible_name("Most often navy")
+    expect(outfits.get_by_role("button").first.locator(f"[fill='{NAVY}']")).to_have_count(1)
     names = [name.lower() for name in styles.locator(".name").all_inner_texts()]
     assert [row["name"].lower() for row in stored(database, styles)] == names
     assert [row["count"] for row in stored(database, outfits)] == [60, 20]
 
     styles.get_by_role("link", name="Open in the console").click()
     page.get_by_label("Execute query").click()
-    expect(page.locator(".result-window")).to_contain_text('"name": "navy blazer"')
+    expect(page.locator(".result-window")).to_contain_text('"name": "blazer"')
 
 
 def test_the_keyboard_changes_the_url_and_back_undoes_it(visit):
-    page = visit("wear", occasion="picnic")
-    page.get_by_role("radio", name="Picnic").press("ArrowRight")
+    page = visit("wear", occasion="conference", by="color")
+    page.get_by_role("radio", name="Conference").press("ArrowRight")
     expect(page.locator("h1")).to_have_text("What to wear: beach")
     expect(page.get_by_role("radio", name="Beach")).to_be_focused()
 
@@ -143,7 +146,7 @@ def test_users_text_stays_text(visit):
     page = visit("wear", occasion="conference")
     page.get_by_label("City").select_option(MARKUP)
     expect(page.locator("h1")).to_have_text(f"What to wear: conference, {MARKUP}")
-    expect(page.locator(".warning")).to_contain_text("This slice is too thin to trust: only 20 looks in 20 posts.")
+    expect(page.locator(".warning")).to_contain_text("Too thin to trust, with only 20 looks in 20 posts.")
     assert shown(panel(page, "Styles"), "Cypher").startswith("// No stored edge")
 
     expect(visit("wear", occasion=MARKUP).get_by_role("alert").first).to_contain_text(f"Unknown occasion '{MARKUP}'")
@@ -151,10 +154,10 @@ def test_users_text_stays_text(visit):
 
 
 def test_a_board_is_a_picture_where_its_garments_have_one_and_else_a_sketch(visit):
-    page = visit("boards", by="color")
-    board = page.get_by_role("button", name=re.compile("Yellow T-shirt . blue shorts")).locator("img")
+    page = visit("boards")
+    board = page.get_by_role("button", name=re.compile("T-shirt . shorts")).locator("img")
     assert board.evaluate("image => image.naturalHeight") > 200
-    expect(page.get_by_role("button", name=re.compile("navy blazer")).locator(".sketch")).to_be_visible()
+    expect(page.get_by_role("button", name=re.compile("blazer")).locator(".sketch")).to_be_visible()
 
 
 def test_matching_has_both_heat_maps(visit, database):
@@ -237,10 +240,12 @@ def test_a_photo_loads_the_models_blocks_no_query_and_leaves_no_file(visit, site
     assert files() == before
 
 
-def test_every_view_fits_a_phone(visit, tab):
+def test_every_view_fits_a_phone_in_the_dark(visit, tab):
+    tab.emulate_media(color_scheme="dark")
     tab.set_viewport_size({"width": 360, "height": 740})
     for view in VIEWS:
         page = visit(view, wearing="+".join(SUITED))
         expect(page.locator(".panel").first).to_be_visible()
         expect(page.get_by_role("alert")).to_have_count(0)
         assert (view, page.evaluate("document.documentElement.scrollWidth")) == (view, 360)
+    expect(page.locator("body")).to_have_css("background-color", "rgb(26, 23, 24)")

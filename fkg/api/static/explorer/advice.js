@@ -6,7 +6,7 @@ import { signed } from "./numbers.js";
 import { panel, queryButton, sliceSize } from "./panel.js";
 import { styleChip } from "./ranking.js";
 import { ask } from "./server.js";
-import { briefName, capital, groupOf, sliceName, styleName } from "./vocabulary.js";
+import { briefName, capital, categoryOf, groupOf, styleName } from "./vocabulary.js";
 
 // A score nearer to 0 than this, or a smaller gain, says little.
 const CLEAR = 0.1;
@@ -66,7 +66,7 @@ function verdict([whole, ...alone], keys) {
 
 function additions({ suggestions }) {
   const fitting = suggestions.filter(({ fit }) => fit.score > 0 && fit.reasons[0]?.effect > 0);
-  const varied = d3.groups(fitting, ({ style }) => style.key.split("|")[0]).map(([, [best]]) => best);
+  const varied = d3.groups(fitting, ({ style }) => categoryOf(style.key)).map(([, [best]]) => best);
   const entry = ({ style, fit }) => html("li", {}, styleChip(style), because(fit.reasons.slice(0, 1)));
   return varied.length
     ? html("ol", { class: "advice additions" }, varied.slice(0, 4).map(entry))
@@ -121,7 +121,7 @@ export function advice(state) {
       { ...slice, category: groupOf(old), first: 8 },
     );
   return [
-    sliceSize(state, `The slice “${sliceName(state)}”`),
+    sliceSize(state),
     panel({
       title: "Score",
       lede: "How usual the garments are at this occasion, and with each other. 0 is neutral.",

@@ -2,25 +2,19 @@
 
 import { html, show } from "./dom.js";
 
-export const INK = "#2a2225";
-export const ACCENT = "#9c2f45";
-export const SECOND = "#2f6f7a";
+export const ACCENT = "var(--accent)";
+export const SECOND = "var(--second)";
 
 /** `options` takes the width, and is called again when that changes. */
 export function chart(ariaLabel, options) {
   const holder = html("div", { class: "chart" });
   let drawn = 0;
-  new ResizeObserver(
-    ([
-      {
-        contentRect: { width },
-      },
-    ]) => {
-      if (!width || width === drawn) return;
-      const plot = Plot.plot({ width: (drawn = width), ariaLabel, ...options(width) });
-      plot.querySelector("style").remove(); // The policy refuses it, so results.css stands in.
-      requestAnimationFrame(() => show(holder, plot));
-    },
-  ).observe(holder);
+  new ResizeObserver(() => {
+    const width = holder.clientWidth;
+    if (!width || width === drawn) return;
+    const plot = Plot.plot({ width: (drawn = width), ariaLabel, ...options(width) });
+    plot.querySelector("style").remove(); // The policy refuses it, so results.css stands in.
+    requestAnimationFrame(() => show(holder, plot));
+  }).observe(holder);
   return holder;
 }

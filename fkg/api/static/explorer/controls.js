@@ -1,7 +1,7 @@
 // The filters. Each is a function of the state that gives an input named after its entry in the URL.
 
 import { html } from "./dom.js";
-import { capital, countryName, known, members, spoken, taxonomy } from "./vocabulary.js";
+import { capital, countryName, known, members, NEEDS, spoken, taxonomy } from "./vocabulary.js";
 
 export const FILTERS = [
   "occasion",
@@ -37,12 +37,17 @@ export const select = (name, label, options) => (state) => {
 const entry = (name, label, attributes) => (state) =>
   labelled(label, html("input", { name, value: state[name], ...attributes }));
 
-export const pills = (name, label, options) => (state) =>
+const pills = (name, label, options) => (state) =>
   html(
     "div",
     { class: `pills ${name}`, role: "radiogroup", "aria-label": label },
-    options.map(([value, text]) =>
-      html("label", {}, html("input", { type: "radio", name, value, checked: value === (state[name] ?? "") }), text),
+    options.map(([value, text, unseen]) =>
+      html(
+        "label",
+        unseen ? { class: "unseen", title: "No looks yet" } : {},
+        html("input", { type: "radio", name, value, checked: value === (state[name] ?? "") }),
+        text,
+      ),
     ),
   );
 
@@ -55,7 +60,14 @@ export const row =
       controls.map((control) => control(state)),
     );
 
-export const occasionPills = (...first) => pills("occasion", "Occasion", [...first, ...phrased(taxonomy.occasions)]);
+/** The occasions with the most looks first. */
+export const commonOccasions = () => [...new Set([...known.occasions, ...taxonomy.occasions].map(({ name }) => name))];
+
+export function occasionPills(...first) {
+  const phrases = new Map(phrased(taxonomy.occasions));
+  const options = commonOccasions().map((name, at) => [name, phrases.get(name), at >= known.occasions.length]);
+  return pills("occasion", "Occasion", [...first, ...options]);
+}
 
 export const occasion = (prefix = "") =>
   select(`${prefix}occasion`, "Occasion", [["", "Any"], ...phrased(taxonomy.occasions)]);
@@ -78,9 +90,9 @@ export const category = (nothing = [["", "Everything"]]) =>
 
 export const dimension = (name, label, dimensions) => select(name, label, plain(...dimensions.map((one) => one.name)));
 
-export const detail = (label = "Detail") =>
+export const detail = (label = "Split by") =>
   select("by", label, [
-    ["category", "None"],
+    ["category", "Nothing"],
     ...plain(...taxonomy.dimensions.map(({ name }) => name)),
     ["color,pattern", "Color and pattern"],
   ]);
@@ -94,9 +106,14 @@ export const attribute = () =>
 /** Who, where and when, after the controls that a view puts first. */
 export function filters(first = [], prefix = "") {
   const [since, until, hashtag, stated] = ["since", "until", "hashtag", "stated"].map((name) => prefix + name);
+  // A filter that no look could pass is offered only to undo it.
+  const ifKnown = (name, control) => (state) => (known[NEEDS[name]] || state[prefix + name]) && control(state);
+  const any = (name, label, options) => ifKnown(name, select(prefix + name, label, [["", "Any"], ...options]));
+  const countries = known.countries.map(({ name }) => [name, countryName(name)]);
+  const cities = known.cities.map(({ name }) => [name, name]);
   const rare = row(
-    entry(since, "From", { type: "date" }),
-    entry(until, "Until", { type: "date" }),
+    ifKnown("since", entry(since, "From", { type: "date" })),
+    ifKnown("until", entry(until, "Until", { type: "date" })),
     entry(hashtag, "Hashtag", { placeholder: "#ootd", autocomplete: "off" }),
     select(stated, "Guessed occasions", [
       ["", "Count them"],
@@ -113,13 +130,10 @@ export function filters(first = [], prefix = "") {
   return row(
     ...first,
     gender(prefix),
-    select(`${prefix}ageGroup`, "Age", [["", "Any"], ...plain("child", "young", "adult", "senior")]),
-    select(`${prefix}country`, "Country", [
-      ["", "Any"],
-      ...known.countries.map(({ name }) => [name, countryName(name)]),
-    ]),
-    select(`${prefix}city`, "City", [["", "Any"], ...known.cities.map(({ name }) => [name, name])]),
-    select(`${prefix}season`, "Season", [["", "Any"], ...plain("spring", "summer", "autumn", "winter")]),
+    any("ageGroup", "Age", plain("child", "young", "adult", "senior")),
+    any("country", "Country", countries),
+    any("city", "City", cities),
+    any("season", "Season", plain("spring", "summer", "autumn", "winter")),
     more,
   );
 }
@@ -131,6 +145,3 @@ export const unprefixed = (state, prefix) =>
       name.startsWith(prefix) ? [[name.slice(prefix.length), value]] : [],
     ),
   );
-
-/** The occasions with the most looks first. */
-export const commonOccasions = () => [...known.occasions, ...taxonomy.occasions].map(({ name }) => name);

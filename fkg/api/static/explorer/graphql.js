@@ -1,5 +1,7 @@
 // Writes queries with their values in place, so that what "Show the query" gives runs as it stands.
 
+import { attributesOf, categoryOf } from "./vocabulary.js";
+
 export const STYLE = "style { key name }";
 export const SUPPORT = "support { share weight count total posts lift distinctiveness }";
 
@@ -36,9 +38,8 @@ export function sliceOf({ occasion, gender, ageGroup, country, city, season, sin
 }
 
 export function styleInput(key) {
-  const [category, ...rest] = key.split("|");
-  const attributes = rest.map((pair) => pair.split("=")).map(([dimension, value]) => ({ dimension, value }));
-  return { category, attributes: attributes.length ? attributes : undefined };
+  const attributes = Object.entries(attributesOf(key)).map(([dimension, value]) => ({ dimension, value }));
+  return { category: categoryOf(key), attributes: attributes.length ? attributes : undefined };
 }
 
 export const dimensionsOf = (by) => (by && by !== "category" ? by.split(",") : undefined);

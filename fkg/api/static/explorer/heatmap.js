@@ -1,14 +1,14 @@
 // A heat map as a table, so that a keyboard and a screen reader can walk it.
 
-import { ACCENT, INK, SECOND } from "./chart.js";
 import { html } from "./dom.js";
 import { FEW_POSTS, inFull, percent } from "./numbers.js";
 import { tooFew } from "./panel.js";
 import { capital } from "./vocabulary.js";
 
-const PALE = "#f6f1ea";
-const byLift = d3.scaleLog([1 / 2.5, 1, 2.5], [SECOND, PALE, ACCENT]).clamp(true);
-const byShare = d3.scalePow([0, 0.8], [PALE, ACCENT]).exponent(0.8).clamp(true);
+// A cell's heat is from -1 to 1.
+const byLift = d3.scaleLog([1 / 2.5, 2.5], [-1, 1]).clamp(true);
+const byShare = d3.scalePow([0, 0.8], [0, 1]).exponent(0.8).clamp(true);
+const HOT = 0.72;
 
 /**
  * `rows` and `columns` have a `name`, a `phrase` and a `swatch`. `cells` has, for each row, a Map from a column's
@@ -21,13 +21,14 @@ export function heatmap({ rows, columns, cells, distinctive, onclick }) {
 
   function cell(row, column, support) {
     if (!support) return html("td");
-    const background = distinctive ? byLift(support.distinctiveness) : byShare(support.share);
+    const heat = distinctive ? byLift(support.distinctiveness) : byShare(support.share);
     const title = `${capital(row.phrase)} above, ${column.phrase} below: ${inFull(support)}`;
     const text = distinctive ? `${support.lift.toFixed(1)}×` : percent(support.share);
-    const look = { background, color: d3.lab(background).l < 56 ? "white" : INK };
+    const style = { "--heat": `${100 * Math.abs(heat)}%` };
+    const kinds = [heat < 0 && "cold", Math.abs(heat) > HOT && "strong", support.posts < FEW_POSTS && "doubt"];
     const button =
       onclick && html("button", { type: "button", "aria-label": title, onclick: () => onclick(row, column) }, text);
-    return html("td", { title, style: look, class: support.posts < FEW_POSTS && "doubt" }, button ?? text);
+    return html("td", { title, style, class: kinds.filter(Boolean).join(" ") }, button ?? text);
   }
 
   const line = (row, index) =>

@@ -14,7 +14,8 @@ import trends from "./views/trends.js";
 import wear from "./views/wear.js";
 import { known, loadVocabulary } from "./vocabulary.js";
 
-// A view has a `name`, and gives its `defaults`, `controls`, `heading` and `results`.
+// A view has a `name`, and gives its `defaults`, `controls`, `heading` and `results`. If the graph cannot
+// answer it at all, `lacking` says why.
 const VIEWS = new Map(Object.entries({ wear, boards, matching, network, trends, compare, check }));
 const [nav, heading, form, results] = ["nav", "h1", "#controls", "#results"].map((one) => document.querySelector(one));
 
@@ -33,7 +34,9 @@ function drawResults() {
     drawn = showing;
     document.title = `${view.heading(state)} · fkg`;
     show(heading, view.heading(state));
-    show(results, view.results(state));
+    const lacking = view.lacking?.();
+    form.hidden = Boolean(lacking);
+    show(results, lacking ? note(lacking) : view.results(state));
   }
   showLooks(looks, side ? unprefixed(state, side) : state);
 }
@@ -52,6 +55,9 @@ function drawPage() {
     view.controls().map((control) => control(state)),
   );
   drawResults();
+  // On a phone, the occasions are one row that scrolls.
+  const chosen = form.querySelector(".occasion :checked")?.parentElement;
+  chosen?.parentElement.scrollTo(chosen.offsetLeft - innerWidth / 2, 0);
 }
 
 /** The filters that were chosen come along, if the next view has them too. */

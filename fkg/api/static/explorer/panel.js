@@ -4,18 +4,9 @@ import { awaiting, html, note, show, warning } from "./dom.js";
 import { field, query, sliceOf } from "./graphql.js";
 import { counted, percent, THIN_SLICE } from "./numbers.js";
 import { ask } from "./server.js";
+import { capital, known, NEEDS } from "./vocabulary.js";
 
-// The filters, and the `coverage` field that tells how many looks have a value for each.
-const NEEDS = {
-  ageGroup: "ageGroup",
-  country: "country",
-  city: "city",
-  season: "season",
-  since: "date",
-  until: "date",
-};
-
-export const tooFew = () => note("Nothing here was seen in two posts or more. Try fewer filters or less detail.");
+export const tooFew = () => note("Nothing here was seen in two posts or more. Try fewer filters, or no split.");
 
 const listing = (language, text) => [html("h3", {}, language), html("pre", { tabindex: 0, class: language }, text)];
 
@@ -45,24 +36,21 @@ export function panel({ title, lede, graphql, cypher, draw }) {
   );
 }
 
-/** How much a slice rests on, and a warning if that is too little. */
-export function sliceSize(state, name = "This slice") {
-  const graphql = query(
-    field("coverage", sliceOf(state), "looks posts"),
-    field("all: coverage", {}, "ageGroup country city season date"),
-  );
-  const describe = ({ coverage: { looks, posts }, all }) => {
+/** How much an answer rests on, and a warning if that is too little. `name` tells one slice from another. */
+export function sliceSize(state, name) {
+  const told = (words) => capital(name ? `${name}: ${words}` : words);
+  const describe = ({ coverage: { looks, posts } }) => {
     const size = `${counted(looks, "look")} in ${counted(posts, "post")}`;
-    if (posts >= THIN_SLICE) return html("p", { class: "size" }, `${name} has ${size}.`);
+    if (posts >= THIN_SLICE) return html("p", { class: "size" }, told(`based on ${size}.`));
     const needed = new Set(Object.entries(NEEDS).flatMap(([filter, fact]) => (state[filter] ? [fact] : [])));
     const gaps = [...needed]
-      .filter((fact) => all[fact] < 0.5)
-      .map((fact) => ` ${percent(all[fact])} of all looks have a known ${fact.replace("Group", "")}.`);
-    return warning(looks ? `${name} is too thin to trust: only ${size}.` : `${name} has no looks.`, gaps);
+      .filter((fact) => known[fact] < 0.5)
+      .map((fact) => ` ${percent(known[fact])} of all looks have a known ${fact.replace("Group", "")}.`);
+    return warning(told(looks ? `too thin to trust, with only ${size}.` : "no look passes these filters."), gaps);
   };
   // The panels show any error, and they ask about the same slice.
   return awaiting(
-    ask(graphql).then(describe, () => null),
+    ask(query(field("coverage", sliceOf(state), "looks posts"))).then(describe, () => null),
     "\u00a0",
   );
 }

@@ -1,5 +1,6 @@
 // Counted styles and outfits, each a button to the looks behind its number.
 
+import { palette } from "./colors.js";
 import { html } from "./dom.js";
 import { FEW_POSTS, inFull, interval, percent, range, tally } from "./numbers.js";
 import { tooFew } from "./panel.js";
@@ -17,15 +18,17 @@ function bar(support, longest) {
   return html("span", { class: "bar", style: { "--share": share, "--low": low, "--high": high } });
 }
 
-export function rankedStyles(worn) {
+/** `colored` gives the coloured keys of a bare style. */
+export function rankedStyles(worn, colored) {
   if (!worn.length) return tooFew();
   const longest = Math.max(...worn.map(({ support }) => interval(support)[1]));
   const entry = ({ style, support }) =>
     html(
       "button",
       { type: "button", title: inFull(support), onclick: () => openLooks([style.key]) },
-      swatch(style.key),
-      html("span", { class: "name" }, capital(style.name), badges(support)),
+      swatch(colored(style.key)[0] ?? style.key),
+      html("span", {}, html("span", { class: "name" }, capital(style.name)), badges(support)),
+      html("span", {}, palette(colored(style.key))),
       html("strong", {}, percent(support.share)),
       bar(support, longest),
       html("small", {}, range(support)),
@@ -37,15 +40,15 @@ export function rankedStyles(worn) {
   );
 }
 
-/** `picture` takes an outfit's style keys and its place in the list. */
+/** `picture` takes the style keys that an outfit is drawn by, and its place in the list. */
 export function outfitCards(outfits, picture) {
-  const card = ({ key, name, support }, index) =>
+  const card = ({ key, name, support, drawn }, index) =>
     html(
       "button",
       { type: "button", title: inFull(support), onclick: () => openLooks([key]) },
-      picture(key.split("+"), index),
+      picture(drawn.split("+"), index),
       html("span", { class: "name" }, capital(name)),
-      html("small", {}, html("strong", {}, percent(support.share)), ` ${tally(support)}`),
+      html("small", {}, html("strong", {}, percent(support.share)), ` · ${tally(support)}`),
       html("span", {}, badges(support)),
     );
   return html(

@@ -2,7 +2,7 @@
 
 import { html, svg } from "./dom.js";
 import { shapeOf } from "./shapes.js";
-import { groupOf } from "./vocabulary.js";
+import { attributesOf, categoryOf, groupOf } from "./vocabulary.js";
 
 const UNDYED = "#e9e3d9";
 const COLORS = {
@@ -54,16 +54,12 @@ function drawing([outline, seams], attributes, box = {}) {
     "svg",
     { class: "swatch", viewBox: "0 0 64 64", "aria-hidden": "true", ...box },
     tile,
-    svg("path", { d: outline, fill, stroke: "#2a2225aa" }),
+    svg("path", { d: outline, fill }),
     seams && svg("path", { d: seams, fill: "none", stroke: ink }),
   );
 }
 
-export function swatch(key, box) {
-  const [category, ...pairs] = key.split("|");
-  const shape = shapeOf(category, groupOf(key));
-  return drawing(shape, Object.fromEntries(pairs.map((pair) => pair.split("="))), box);
-}
+export const swatch = (key, box) => drawing(shapeOf(categoryOf(key), groupOf(key)), attributesOf(key), box);
 
 /** A dot of cloth, for the dimensions that can be drawn. */
 export const attributeSwatch = (dimension, value) =>

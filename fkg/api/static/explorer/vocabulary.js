@@ -9,10 +9,25 @@ const QUERY = `{
     categories { name phrase group }
     dimensions { name categories values { name phrase } }
   }
-  coverage { looks occasions { name looks } countries(first: 300) { name } cities(first: 300) { name } }
+  coverage {
+    looks ageGroup country city season date
+    occasions { name }
+    countries(first: 300) { name }
+    cities(first: 300) { name }
+  }
 }`;
 
 const REGIONS = new Intl.DisplayNames(["en"], { type: "region" });
+
+// The filters, and the field of `known` that gives the share of the looks with a value for each.
+export const NEEDS = {
+  ageGroup: "ageGroup",
+  country: "country",
+  city: "city",
+  season: "season",
+  since: "date",
+  until: "date",
+};
 
 export let taxonomy, known;
 
@@ -28,7 +43,14 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 const categoryNamed = (name) => named(taxonomy.categories, name);
 
-export const groupOf = (key) => categoryNamed(key.split("|")[0])?.group;
+export const categoryOf = (key) => key.split("|")[0];
+
+export function attributesOf(key) {
+  const [, ...pairs] = key.split("|");
+  return Object.fromEntries(pairs.map((pair) => pair.split("=")));
+}
+
+export const groupOf = (key) => categoryNamed(categoryOf(key))?.group;
 
 export const dimensionNamed = (name) => named(taxonomy.dimensions, name);
 
@@ -41,9 +63,9 @@ export function members(...kinds) {
 }
 
 export function styleName(key) {
-  const [category, ...attributes] = key.split("|");
+  const [category, attributes] = [categoryOf(key), attributesOf(key)];
   const phrases = taxonomy.dimensions.flatMap(({ name, values }) =>
-    values.filter((value) => attributes.includes(`${name}=${value.name}`)).map((value) => value.phrase),
+    values.filter((value) => attributes[name] === value.name).map((value) => value.phrase),
   );
   return [...phrases, categoryNamed(category)?.phrase ?? category].join(" ");
 }

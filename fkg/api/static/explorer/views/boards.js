@@ -9,9 +9,12 @@ import { ask } from "../server.js";
 import { sliceName } from "../vocabulary.js";
 
 async function drawBoards(found, state) {
-  const board = ({ key }) => field("boardUrl", { wearing: key.split("+").map(styleInput), ...sliceOf(state) });
-  const graphql = queryEach(found, board);
-  const addresses = Object.values(await ask(graphql));
+  const board = (key) => field("boardUrl", { wearing: key.split("+").map(styleInput), ...sliceOf(state) });
+  const keys = [...new Set(found.flatMap(({ drawn, key }) => [drawn, key]))];
+  const graphql = queryEach(keys, board);
+  const byKey = new Map(d3.zip(keys, Object.values(await ask(graphql))));
+  // In the outfit's commonest colours if photos show those, and else in any.
+  const addresses = found.map(({ drawn, key }) => byKey.get(drawn) ?? byKey.get(key));
   return html(
     "div",
     { class: "boards" },
@@ -29,8 +32,8 @@ export default {
     sliceSize(state),
     outfits(state, {
       title: "Boards",
-      lede: `Each garment is cut from its clearest photo, scaled to the others and joined at its key points.
-        An outfit is sketched if no stored photo shows one of them whole.`,
+      lede: `Each garment is cut from its clearest photo and fitted to the others.
+        Where no photo shows one of them whole, the outfit is sketched in its commonest colors.`,
       first: 10,
       draw: (found) => drawBoards(found, state),
     }),

@@ -8,6 +8,7 @@ import { openLooks, readState } from "../state.js";
 import { capital, sliceName } from "../vocabulary.js";
 
 const SIDES = ["this.", "that."];
+const LEAST_GAP = 0.02;
 
 const sidesOf = (state) => SIDES.map((prefix) => unprefixed(state, prefix));
 
@@ -15,12 +16,14 @@ const side = (prefix, title) => (state) =>
   html("fieldset", {}, html("legend", {}, title), filters([occasion(prefix)], prefix)(state));
 
 const rowsOf = (differences, at) =>
-  differences.map(({ style, gap, leastGap, ...supports }) => ({
-    style,
-    supports: [supports.this, supports.that],
-    remark: `${signed(100 * gap, 0)} points${leastGap > 0 ? "" : ", may be chance"}`,
-    onclick: () => openLooks([style.key], SIDES[at]),
-  }));
+  differences
+    .filter(({ gap }) => gap >= LEAST_GAP)
+    .map(({ style, gap, leastGap, ...supports }) => ({
+      style,
+      supports: [supports.this, supports.that],
+      remark: `${signed(100 * gap, 0)} points${leastGap > 0 ? "" : ", may be chance"}`,
+      onclick: () => openLooks([style.key], SIDES[at]),
+    }));
 
 function halves({ moreInThis, moreInThat }, names) {
   const both = [moreInThis, moreInThat].map(rowsOf);
@@ -29,7 +32,7 @@ function halves({ moreInThis, moreInThat }, names) {
       "div",
       {},
       html("h3", {}, `Worn more: ${names[at]}`),
-      rows.length ? gapChart(rows, both.flat()) : note("Nothing."),
+      rows.length ? gapChart(rows, both.flat()) : note("Nothing stands out."),
     );
   return [legend(names.map(capital)), html("div", { class: "columns" }, both.map(half))];
 }
@@ -53,13 +56,13 @@ export default {
   // Once any filter is chosen, a missing occasion means any.
   defaults() {
     const chosen = "by" in readState() || sidesOf(readState()).some((one) => Object.keys(one).length);
-    const [one, other] = chosen ? [] : new Set(commonOccasions());
+    const [one, other] = chosen ? [] : commonOccasions();
     return { by: "category", "this.occasion": one, "that.occasion": other };
   },
   controls: () => [side(SIDES[0], "This"), side(SIDES[1], "That"), row(category(), detail())],
   heading: (state) => capital(sidesOf(state).map(sliceName).join(" against ")),
   results: (state) => [
-    sidesOf(state).map((one, at) => sliceSize(one, ["This side", "That side"][at])),
+    sidesOf(state).map((one) => sliceSize(one, sliceName(one))),
     differences(state),
   ],
 };

@@ -16,8 +16,9 @@ const dimensionsOn = (half) =>
 
 const lede = ({ rank }) =>
   (rank === "distinctive"
-    ? "How much more often than usual a column is worn below a row: red is more, teal less."
-    : "Of the looks with a row above, the share with a column below.") + ` Italics rest on under ${FEW_POSTS} posts.`;
+    ? "Pick the top half in a row, and read across: how much more (red) or less (teal) than usual each goes with it."
+    : "Pick the top half in a row, and read across: how often each is worn below it.") +
+  ` Italics rest on under ${FEW_POSTS} posts.`;
 
 function categories(state) {
   const [rows, columns] = [UPPER, LOWER].map((half) =>
@@ -78,7 +79,7 @@ export default {
   defaults: () => ({ above: "color", below: "color", rank: "popular" }),
   controls: () => [
     filters([occasion()]),
-    row(dimension("above", "Above", dimensionsOn(UPPER)), dimension("below", "Below", dimensionsOn(LOWER)), rank()),
+    row(dimension("above", "Top half by", dimensionsOn(UPPER)), dimension("below", "Bottom half by", dimensionsOn(LOWER)), rank()),
   ],
   heading: (state) => `What goes with what: ${sliceName(state)}`,
   results: (state) => [

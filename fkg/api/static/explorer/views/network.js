@@ -9,8 +9,9 @@ import { openLooks } from "../state.js";
 import { swatch } from "../swatches.js";
 import { capital, sliceName } from "../vocabulary.js";
 
-const [WIDTH, HEIGHT, RADIUS] = [1160, 680, 22];
-const COLORS = ["#9c2f45", "#2f6f7a", "#b9831f", "#5b5aa6", "#5d8043", "#c4633a"];
+// The least room for a community, and the radius of a style.
+const [WIDTH, HEIGHT, RADIUS] = [400, 330, 22];
+const COLORS = ["var(--accent)", "var(--second)", "#b9831f", "#7473c4", "#5d8043", "#c4633a"];
 const [ASKED_EACH, DRAWN_EACH] = [24, 10];
 const FAINTEST = Math.log(1.15);
 
@@ -28,7 +29,9 @@ function layOut(communities) {
       .map(({ style, support }) => ({ source, target: byKey.get(style.key), pull: Math.log(support.distinctiveness) }))
       .filter(({ target, pull }) => target && pull > FAINTEST),
   );
-  const angle = ({ community }) => (2 * Math.PI * (community + 0.5)) / communities.length;
+  const room = Math.min(innerWidth, 3 * WIDTH);
+  const rows = Math.ceil(communities.length / (Math.floor(room / WIDTH) || 1));
+  const columns = Math.ceil(communities.length / rows);
   const simulation = d3
     .forceSimulation(nodes)
     .force(
@@ -39,8 +42,8 @@ function layOut(communities) {
         .strength(({ source, target }) => (source.community === target.community ? 0.03 : 0.002)),
     )
     .force("apart", d3.forceCollide(50).iterations(3))
-    .force("x", d3.forceX((node) => WIDTH * (0.5 - 0.36 * Math.cos(angle(node)))).strength(0.06))
-    .force("y", d3.forceY((node) => HEIGHT * (0.48 - 0.32 * Math.sin(angle(node)))).strength(0.16))
+    .force("x", d3.forceX(({ community }) => (room / columns) * (community % columns)).strength(0.12))
+    .force("y", d3.forceY(({ community }) => HEIGHT * Math.floor(community / columns)).strength(0.16))
     .stop();
   simulation.tick(300);
   return { nodes, links };
@@ -49,7 +52,7 @@ function layOut(communities) {
 function picture(communities) {
   const { nodes, links } = layOut(communities);
   const lines = links.map(({ source, target, pull }) => {
-    const stroke = source.community === target.community ? COLORS[source.community] : "#b9b0a6";
+    const stroke = source.community === target.community ? COLORS[source.community] : "#8f858099";
     return svg("line", {
       x1: source.x,
       y1: source.y,
@@ -77,7 +80,7 @@ function picture(communities) {
   const [[left, right], [top, bottom]] = ["x", "y"].map((axis) => d3.extent(nodes, (node) => node[axis]));
   const width = right - left + 140;
   const viewBox = [left - 70, top - 30, width, bottom - top + 90].join(" ");
-  const drawing = svg(
+  return svg(
     "svg",
     {
       class: "network",
@@ -89,7 +92,6 @@ function picture(communities) {
     lines,
     nodes.map(dot),
   );
-  return html("div", { class: "scrolling", tabindex: 0 }, drawing);
 }
 
 const community = ({ name, size, styles }, index) =>

@@ -6,12 +6,12 @@ import { dimensionsOf, field, query, sliceOf, STYLE, styleInput, SUPPORT } from 
 import { inFull, interval, signed, THIN_SLICE } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
 import { changeControls } from "../state.js";
-import { capital, sliceName, styleName } from "../vocabulary.js";
+import { capital, known, sliceName, styleName } from "../vocabulary.js";
 
 const PERIODS = { month: "%b %Y", quarter: "Q%q %Y", year: "%Y" };
 
 function line(points, step) {
-  if (!points.length) return note("No look here has a date. Dates come from a table’s columns, or from photos’ EXIF.");
+  if (!points.length) return note("No look here has a date. Try fewer filters.");
   const data = points.map(({ start, support }) => ({ ...support, start: new Date(start), ends: interval(support) }));
   const period = d3.utcFormat(PERIODS[step.toLowerCase()]);
   const told = (one) => `${period(one.start)}\n${inFull(one)}`;
@@ -39,7 +39,7 @@ function line(points, step) {
           ariaLabel: told,
           r: 3.5,
           stroke: ACCENT,
-          fill: (one) => (thin(one) ? "white" : ACCENT),
+          fill: (one) => (thin(one) ? "var(--card)" : ACCENT),
         }),
         Plot.tip(data, Plot.pointerX({ ...xy, title: told })),
       ],
@@ -87,7 +87,8 @@ function rising(state) {
   ];
   return panel({
     title: "Rising and falling",
-    lede: "The latest three months against the same days a year before, at a fixed mix of occasions and genders. Click a style to chart it.",
+    lede: `The latest three months against the same days a year before, at a fixed mix of occasions and genders.
+      Click a style to chart it.`,
     graphql: query(field("rising", { ...sliceOf(state), by: dimensionsOf(state.by) }, ...selection)),
     draw: changes,
   });
@@ -106,9 +107,10 @@ export default {
         "Per",
         Object.keys(PERIODS).map((one) => [one, capital(one)]),
       ),
-      detail("Risers by"),
+      detail("Split risers by"),
     ),
   ],
   heading: (state) => `Trends: ${sliceName(state)}`,
   results: (state) => [sliceSize(state), trend(state), rising(state)],
+  lacking: () => !known.date && "Trends need dates, and no post has one. They come from EXIF or a table of posts.",
 };

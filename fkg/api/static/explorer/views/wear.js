@@ -1,42 +1,49 @@
-import { category, commonOccasions, detail, filters, occasionPills, rank, row } from "../controls.js";
+import { colorings, styleColors } from "../colors.js";
+import { category, detail, filters, occasionPills, rank, row } from "../controls.js";
 import { cypherFor } from "../cypher.js";
 import { html } from "../dom.js";
 import { dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
 import { outfits } from "../outfits.js";
 import { panel, sliceSize } from "../panel.js";
 import { outfitCards, rankedStyles } from "../ranking.js";
+import { readState } from "../state.js";
 import { sketch } from "../swatches.js";
-import { members, sliceName, taxonomy } from "../vocabulary.js";
+import { known, members, sliceName, taxonomy } from "../vocabulary.js";
 
 function styles(state) {
   const { category: kind, rank } = state;
   const [by, first] = [dimensionsOf(state.by), 12];
   const categories = (kind ? members(kind) : taxonomy.categories).map(({ name }) => name);
+  const ranked = field("whatToWear", { ...sliceOf(state), category: kind, by, rank, first }, STYLE, SUPPORT);
+  const order = rank === "distinctive" ? "What is worn here more than elsewhere" : "What is worn most";
   return panel({
     title: "Styles",
-    lede: `${rank === "distinctive" ? "What is worn here more than elsewhere" : "What is worn most"}.
-      The whisker is a 95% interval. Click a style for its looks.`,
-    graphql: query(field("whatToWear", { ...sliceOf(state), category: kind, by, rank, first }, STYLE, SUPPORT)),
+    lede: `${order}${by ? "" : ", with its commonest colors"}, the surest first. The whisker is a 95% interval.
+      Click a style to see its looks.`,
+    graphql: query(ranked, by ? [] : styleColors(state)),
     cypher: cypherFor("styles", state, { dimensions: by ?? [], categories, first }, !(by?.length > 1)),
-    draw: rankedStyles,
+    draw: (worn, colors) => rankedStyles(worn, colorings(colors)),
   });
 }
 
 export default {
   name: "What to wear",
-  defaults: () => ({ occasion: commonOccasions()[0], by: "color", rank: "popular" }),
-  controls: () => [occasionPills(), filters(), row(category(), detail(), rank())],
+  // Once the form has been used, a missing occasion means any.
+  defaults: () => ({ occasion: "by" in readState() ? "" : known.occasions[0]?.name, by: "category", rank: "popular" }),
+  controls: () => [occasionPills(["", "Any"]), filters(), row(category(), detail(), rank())],
   heading: (state) => `What to wear: ${sliceName(state)}`,
   results: (state) => [
     sliceSize(state),
     html(
       "div",
-      { class: "columns" },
-      styles(state),
+      { class: state.occasion && "columns" },
+      state.occasion && styles(state),
       outfits(state, {
         title: "Whole outfits",
-        lede: "Among the looks whose outfit is all in view.",
-        first: 9,
+        lede: `Among the looks whose outfit is all in view.
+          ${state.by === "category" ? "Each is drawn in its commonest colors." : ""}
+          ${state.occasion ? "" : "Pick an occasion to rank single styles too."}`,
+        first: state.occasion ? 9 : 14,
         draw: (found) => outfitCards(found, sketch),
       }),
     ),
