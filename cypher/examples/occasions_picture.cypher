@@ -2,6 +2,7 @@
 MATCH (occasion:Occasion)
 CALL (occasion) {
   MATCH (style:Style {level: 0})-[edge:WEARS_AT {gender: 'any'}]->(occasion)
+  WHERE edge.lift > 1
   RETURN style, edge
   ORDER BY edge.distinctiveness DESC
   LIMIT 3
