@@ -46,14 +46,16 @@ def triplets(snapshot: Snapshot) -> pl.DataFrame:
     """A row for each garment: who wore it, what it is, and at which occasion, where and when."""
     who, where = ["post", "gender", "age_group"], ["occasion", "guessed", "country", "city", "season", "day"]
     looks, garments = snapshot.looks[*who, *where][snapshot.wearer], snapshot.garments
-    dimensions = snapshot.taxonomy.dimensions
+    dimensions, fixed = snapshot.taxonomy.dimensions, ["look", "category", *who, *where]
+    # A user's own dimension may have the name of another column, as a garment's `season` does.
+    columns = {name: f"garment.{name}" if name in fixed else name for name in dimensions}
     return garments.select(
         "look",
         *looks[who],
-        "category",
-        *(_words(name, known.values).gather(garments[name]) for name, known in dimensions.items()),
+        _words("category", snapshot.categories).gather(snapshot.category + 1),
+        *(_words(columns[name], known.values).gather(snapshot.values[name]) for name, known in dimensions.items()),
         *looks[where],
-    ).with_columns(category=_words("category", snapshot.categories).gather(garments["category"] + 1))
+    )
 
 
 def network(edges: pl.DataFrame, taxonomy: Taxonomy) -> "nx.MultiDiGraph[str]":

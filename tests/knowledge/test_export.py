@@ -1,8 +1,11 @@
+from datetime import UTC, datetime
+
 import networkx as nx
 import polars as pl
 import pytest
 
 from fkg.domain.errors import FkgError
+from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
 from fkg.graph.facts import write_records
 from fkg.knowledge.aggregation import aggregate
 from fkg.knowledge.export import FILES, export_knowledge
@@ -52,3 +55,15 @@ def test_an_empty_graph_exports_and_no_file_is_replaced_unasked(graph, taxonomy,
     with pytest.raises(FkgError, match="--force"):
         export_knowledge(graph, taxonomy, tmp_path)
     assert export_knowledge(graph, taxonomy, tmp_path, replace=True)
+
+
+def test_a_dimension_that_is_named_like_a_column_gets_its_own(graph, tmp_path):
+    season = '\n[dimensions.season]\napplies_to = ["top"]\nvalues = {winter = {}, summer = {}}\n'
+    (tmp_path / "mine.toml").write_text(SHIPPED_FILE.read_text(encoding="utf-8") + season, encoding="utf-8")
+    mine = read_taxonomy(tmp_path / "mine.toml")
+    july = datetime(2024, 7, 1, tzinfo=UTC)
+    write_records(graph, [record("1.jpg", person("shirt|season=winter"), taken_at=july, country="FR")], mine)
+    aggregate(graph, mine)
+    export_knowledge(graph, mine, tmp_path)
+
+    assert pl.read_csv(tmp_path / "triplets.csv")["garment.season", "season"].rows() == [("winter", "summer")]
