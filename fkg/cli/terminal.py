@@ -2,14 +2,18 @@
 
 import re
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from threading import Event, Thread
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from rich.progress import Task
 
 Sources = Annotated[
     list[Path], typer.Argument(metavar="SOURCE...", help="Folders, photos, tables of posts or files of records.")
@@ -28,7 +32,7 @@ def printable(text: object) -> str:
 
 def note(message: object) -> None:
     """One line on stderr, above any progress bar."""
-    print(printable(message), file=sys.stderr)
+    sys.stderr.write(f"{printable(message)}\n")
 
 
 def counted(number: int, noun: str) -> str:
@@ -61,16 +65,26 @@ def progress_bar(description: str, total: int | None = None) -> Iterator[Callabl
         columns += [MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("left")]
     console = Console(stderr=True)
     in_log = not console.is_terminal
-    logged_at = time.monotonic()
-
-    def advance(steps: int) -> None:
-        nonlocal logged_at
-        progress.advance(task, steps)
-        if in_log and total and time.monotonic() - logged_at >= SECONDS_BETWEEN_LINES:
-            logged_at, state = time.monotonic(), progress.tasks[0]
-            left = f", {timedelta(seconds=state.time_remaining)} left" if state.time_remaining else ""
-            note(f"{description}: {state.completed:,} of {total:,}{left}")
-
     with Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=in_log) as progress:
         task = progress.add_task(description, total=total)
-        yield advance
+        with _logging(progress.tasks[0]) if in_log else nullcontext():
+            yield partial(progress.advance, task)
+
+
+@contextmanager
+def _logging(task: "Task") -> Iterator[None]:
+    """By the clock, so that a stage which has nothing to count, or is still loading its models, is not silent."""
+
+    def log() -> None:
+        while not done.wait(SECONDS_BETWEEN_LINES):
+            count = f"{task.completed:,} of {task.total:,}" if task.total else f"{task.elapsed:.0f} s so far"
+            left = f", {timedelta(seconds=task.time_remaining)} left" if task.time_remaining else ""
+            note(f"{task.description}: {count}{left}")
+
+    done, logger = Event(), Thread(target=log, daemon=True)
+    logger.start()
+    try:
+        yield
+    finally:
+        done.set()
+        logger.join()

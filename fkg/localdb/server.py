@@ -71,11 +71,12 @@ def _start(files: ServerFiles) -> Server:
     # Joining a running server should not pay for importing the downloader.
     from fkg.localdb.launch import launch
 
-    print("Starting Neo4j…", file=sys.stderr)
+    print("Starting Neo4j… This can take half a minute, and it then stays up until `fkg db stop`.", file=sys.stderr)
     for _ in range(LAUNCH_ATTEMPTS):
         with suppress(psutil.NoSuchProcess):
             process = psutil.Process(launch(files))
             if _wait_until_ready(process, files):
+                print("Neo4j is up.", file=sys.stderr)
                 return _describe(process, files)
         # Another program can take a port between our choosing it and Neo4j's binding it.
         if "already in use" not in _read_log(files):
