@@ -25,10 +25,14 @@ def style_vectors(folder: Path) -> dict[str, np.ndarray]:
 
 def main(folder: Path, key: str) -> None:
     vectors = style_vectors(folder)
+    if key not in vectors:
+        sys.exit(f"No MATCHES edge starts at {key!r}. Give a style's key, such as blazer or 'blazer|color=black'.")
     likeness = {other: vector @ vectors[key] for other, vector in vectors.items() if "|" not in other and other != key}
     for other in sorted(likeness, key=lambda other: -likeness[other])[:5]:
         print(f"{likeness[other]:+.2f} {other}")
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
     main(Path(sys.argv[1]), sys.argv[2])

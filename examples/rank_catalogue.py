@@ -20,8 +20,8 @@ CATALOGUE = {
     "sku-7": "Voucher",
 }
 RANK = """
-query ($wearing: [StyleInput!]!, $items: [Item!]) {
-  completeOutfit(wearing: $wearing, items: $items, occasion: "conference", among: {gender: MALE}) {
+query ($wearing: [StyleInput!]!, $items: [Item!], $first: Int!) {
+  completeOutfit(wearing: $wearing, items: $items, first: $first, occasion: "conference", among: {gender: MALE}) {
     suggestions { itemId fit { score reasons { text } } }
     unresolved { itemId message }
     excluded { itemId message }
@@ -30,7 +30,7 @@ query ($wearing: [StyleInput!]!, $items: [Item!]) {
 """
 
 
-def main(address: str) -> None:
+def main(address: str = "http://127.0.0.1:8000/graphql") -> None:
     token = os.environ.get("FKG_TOKEN")
     transport = HTTPXTransport(address, headers={"Authorization": f"Bearer {token}"} if token else None)
     client = Client(transport=transport, fetch_schema_from_transport=True)
@@ -38,6 +38,7 @@ def main(address: str) -> None:
     request.variable_values = {
         "wearing": [{"category": "blazer", "attributes": [{"dimension": "color", "value": "navy"}]}],
         "items": [{"id": sku, "text": title} for sku, title in CATALOGUE.items()],
+        "first": len(CATALOGUE),
     }
     completion = client.execute(request)["completeOutfit"]
     for suggestion in completion["suggestions"]:
@@ -49,4 +50,4 @@ def main(address: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:2])
