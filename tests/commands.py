@@ -1,7 +1,10 @@
-"""Runs the `fkg` command in this process."""
+"""Runs the `fkg` command."""
 
 import io
-from contextlib import redirect_stderr, redirect_stdout
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import NamedTuple
 
 import pytest
@@ -16,7 +19,27 @@ class Ending(NamedTuple):
 
 
 def fkg(*arguments):
+    """In this process, which has the libraries loaded."""
     out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))
     with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as ending:
         main([str(argument) for argument in arguments])
     return Ending(ending.value.code, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+
+
+@contextmanager
+def serving(*arguments):
+    """`fkg serve` on a free port, in a process of its own, until Ctrl-C."""
+    command = [sys.executable, "-m", "fkg", "serve", *arguments, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield server
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert "Traceback" not in server.stderr.read()
+
+
+def train_briefly(monkeypatch):
+    """For tests of what `fkg train` reads and writes. tests/learning shows that it learns."""
+    monkeypatch.setattr("fkg.learning.tuning.CPU_VIEWS", (1, 1))
+    for steps in ("tuning.FEWEST_STEPS", "tuning.NEW_FEWEST_STEPS", "occasion_training.FEWEST_STEPS"):
+        monkeypatch.setattr(f"fkg.learning.{steps}", 2)

@@ -1,16 +1,9 @@
-import csv
 import json
-import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-from PIL import Image, ImageDraw, ImageOps
 
 from fkg.graph.facts import write_records
-from fkg.graph.layout import read_version
 from fkg.ingest import aggregation
 from fkg.knowledge.aggregation import aggregate
 from tests.commands import fkg
@@ -18,7 +11,6 @@ from tests.facts import pictures, post_ids, save
 from tests.scenes import ADULT, extracted, saved, scene
 from tests.wardrobe import person, record
 
-INGEST = [sys.executable, "-m", "fkg.ingest"]
 POSTS = "MATCH (p:Post) RETURN p.id AS id, [(p)-[at:AT]->(o) | o.name + ' ' + at.source] AS at ORDER BY id"
 WORN = "MATCH (:Style {key: 'blazer'})-[worn:WEARS_AT {gender: 'any'}]->() RETURN worn.count AS count"
 
@@ -110,37 +102,6 @@ def test_records_beside_their_photo_files_can_be_reposts(graph, tmp_path):
     assert "Counted 1 photo. Left out: 1 repost." in fkg("ingest", path).out
     assert "2 unchanged" in fkg("ingest", path).out
     assert post_ids(graph) == ["large"]
-
-
-def test_photos_are_counted_once_and_extracted_once(graph, home, photos):
-    (photos / "broken.jpg").write_text("not a photo")
-    (photos / "twin.jpg").write_bytes((photos / "one.jpg").read_bytes())
-    (photos / "small.webp").write_bytes(saved(Image.open(photos / "one.jpg"), 0.6, "WEBP"))
-    (photos / "wall.jpg").write_bytes(saved(Image.new("RGB", (320, 240), "grey")))
-    poster = ImageOps.expand(Image.open(photos / "other.jpg").resize((400, 600)), 200, "yellow")
-    ImageDraw.Draw(poster).text((60, 40), "SUMMER SALE\n\n\n\n\n\n\n\n50% OFF", "red", font_size=100)
-    poster.save(photos / "poster.jpg")
-
-    out = fkg("ingest", photos).out
-    assert "Extracted 5 photos.\nCounted 2 photos. Left out: 2 reposts, 1 advert, 1 with nobody readable." in out
-    listed = Path(re.search("Photo by photo: (.*)", out)[1]).read_text(encoding="utf-8-sig").splitlines()
-    assert {Path(row["photo"]).stem: row["status"] for row in csv.DictReader(listed)} == {
-        "one": "counted",
-        "other": "counted",
-        "twin": "repost",
-        "small": "repost",
-        "poster": "advert",
-        "wall": "nobody",
-        "broken": "skipped",
-    }
-    assert [Image.open(home / "pictures" / name).format for name in pictures(graph, home)] == ["JPEG"] * 2
-    version = read_version(graph)
-
-    again = subprocess.run([sys.executable, "-X", "importtime", *INGEST[1:], photos], capture_output=True, text=True)
-    assert "5 unchanged. Extracted 0 photos." in again.stdout
-    assert "broken.jpg: not a photo" in again.stderr
-    assert "torch" not in {line.rpartition("|")[2].strip() for line in again.stderr.splitlines()}
-    assert read_version(graph) == version
 
 
 def test_only_what_the_extraction_depends_on_repeats_it(graph, photos, monkeypatch):

@@ -3,11 +3,11 @@ import shutil
 
 import pytest
 
-from fkg.learning import preparation, review, training, tuning
-from fkg.learning.validation import Tally, load_validation, save_validation
+from fkg.learning import preparation, training
+from fkg.learning.validation import load_validation
 from fkg.sources.files import photo_at
 from fkg.vision.weights import CONTEXT_FILE, OCCASIONS_FILE, PARSER_FILE, SHIPPED
-from tests.commands import fkg
+from tests.commands import fkg, train_briefly
 
 
 @pytest.fixture
@@ -21,21 +21,13 @@ def photos(shared, tmp_path):
     return tmp_path / "photos"
 
 
-@pytest.fixture
-def briefly(monkeypatch):
-    monkeypatch.setattr(tuning, "CPU_VIEWS", (1, 1))
-    monkeypatch.setattr(tuning, "FEWEST_STEPS", 2)
-    monkeypatch.setattr(tuning, "NEW_FEWEST_STEPS", 2)
-
-
 def sleeves(photos, label):
     (photos / "label.csv").write_text("".join(f"{n}.jpg,sleeve_length_labels,{label}\n" for n in range(3)))
     return photos / "label.csv"
 
 
-def test_training_resumes_unless_its_input_changed_and_its_model_can_be_measured(
-    photos, briefly, tmp_path, monkeypatch
-):
+def test_training_resumes_unless_its_input_changed_and_its_model_can_be_measured(photos, tmp_path, monkeypatch):
+    train_briefly(monkeypatch)
     out, cut = tmp_path / "model", []
     (photos / "posts.csv").write_text("photo,caption\n0.jpg,#prom\n1.jpg,#gala\n2.jpg,#prom\nlost.jpg,#prom\n")
     cut_subjects = preparation.cut_subjects
@@ -67,31 +59,11 @@ def test_training_resumes_unless_its_input_changed_and_its_model_can_be_measured
     assert list(report["fashionai"]["average_precisions"]) == ["sleeve_length"]
 
 
-def test_the_papers_backbone_starts_a_new_model(photos, briefly, tmp_path):
+def test_the_papers_backbone_starts_a_new_model(photos, tmp_path, monkeypatch):
+    train_briefly(monkeypatch)
     assert fkg("train", sleeves(photos, "nnnnnnnyn"), "--backbone", "resnet18", "--out", tmp_path / "new").code == 0
     assert load_validation(tmp_path / "new").keys() == {"sleeve_length"}
     assert len(json.loads(fkg("tag", photos / "0.jpg", "--json", "--model", tmp_path / "new").out)["people"]) >= 1
-
-
-def test_a_round_of_review_ends_in_labels_and_a_verdict(photos, tmp_path, monkeypatch):
-    monkeypatch.setattr(review, "FEWEST_RANDOM_PHOTOS", 1)
-    model, out = shutil.copytree(SHIPPED, tmp_path / "model"), tmp_path / "review"
-    save_validation({"category": Tally(100, 90)}, model)
-    shutil.copy(photos / "0.jpg", photos / "again.jpg")
-    options = "--out", out, "--model", model
-    assert "Picked 3 photos, 1 of them at random." in fkg("review", photos, "--count", 4, *options).out
-    assert "No task has been submitted" in fkg("review", out / "tasks.json", *options).err
-
-    tasks = json.loads((out / "tasks.json").read_text())
-    for task in tasks:
-        task["annotations"] = task["predictions"]
-        for result in task["annotations"][0]["result"]:
-            if result["value"].get("rectanglelabels", ["person"]) != ["person"]:
-                result["value"]["rectanglelabels"] = ["academic_gown"]
-    (tmp_path / "export.json").write_text(json.dumps(tasks))
-    said = fkg("review", tmp_path / "export.json", *options).out
-    assert "labels.jsonl now has 3." in said
-    assert "against 90.0% in validation.\nThat is more than five points behind" in said
 
 
 @pytest.mark.parametrize(

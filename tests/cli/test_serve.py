@@ -1,9 +1,5 @@
-import signal
 import socket
-import subprocess
-import sys
 
-import httpx2
 import pytest
 
 from fkg.cli import main
@@ -14,21 +10,6 @@ def refusal(capsys, *arguments):
         main(["serve", *map(str, arguments)])
     (line,) = capsys.readouterr().err.splitlines()
     return line
-
-
-def test_it_prints_its_addresses_answers_and_stops_quietly(graph):
-    command = [sys.executable, "-m", "fkg", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            address, explorer = (server.stdout.readline().split()[-1] for _ in range(2))
-            assert graph.browser_url in server.stdout.readline()
-            answer = httpx2.post(address, json={"query": "{ graph { posts } }"}, trust_env=False, timeout=30)
-        finally:
-            server.send_signal(signal.SIGINT)
-        assert "Traceback" not in server.stderr.read()
-    assert address.startswith("http://127.0.0.1:")
-    assert address == f"{explorer}graphql"
-    assert answer.json() == {"data": {"graph": {"posts": 0}}}
 
 
 def test_a_busy_port_gets_one_line(capsys):
