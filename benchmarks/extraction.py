@@ -11,29 +11,30 @@ import typer
 from benchmarks.stock import Stock
 from fkg.domain.photos import Photo
 from fkg.domain.taxonomy import load_taxonomy
+from fkg.ingest.extraction import Extraction
 from fkg.vision.devices import best_device
-from fkg.vision.extractor import Extractor
 
 
 def main(folders: list[Path], photos: int = 4, rounds: int = 3, repeats: int = 5) -> None:
     """A round takes `photos` from each folder. fkg reads them `repeats` times, so that its queue fills."""
     device = best_device()
-    stock, extractor = Stock(device), Extractor(load_taxonomy(), device=device)
+    stock, crew = Stock(device), Extraction(load_taxonomy()).crew(photos * len(folders) * repeats)
     random, listings = Random(0), [sorted(folder.glob("*.jpg")) for folder in folders]
 
     def read_with_stock(paths: list[Path]) -> object:
         return list(map(stock.read, paths))
 
     def read_with_fkg(paths: list[Path]) -> object:
-        return list(extractor.extract(Photo(str(path), path.read_bytes) for path in paths))
+        return list(crew.extract(Photo(str(path), path.read_bytes) for path in paths))
 
     warm_up, *samples = (
         random.sample(paths := [path for listing in listings for path in random.sample(listing, photos)], len(paths))
         for _ in range(rounds + 1)
     )
     read_with_stock(warm_up[:2])
-    read_with_fkg(warm_up * repeats)
-    rates = [(_rate(read_with_stock, paths), _rate(read_with_fkg, paths * repeats)) for paths in samples]
+    with crew:
+        read_with_fkg(warm_up * repeats)
+        rates = [(_rate(read_with_stock, paths), _rate(read_with_fkg, paths * repeats)) for paths in samples]
     print(f"{device}, {rounds} rounds of {photos * len(folders)} photos: median (least to most)")
     for name, values in {
         "stock, photos/s": [theirs for theirs, _ in rates],

@@ -47,6 +47,11 @@ class Skipped:
     # A file that nobody would take for a post, such as a video, is counted and not listed.
     expected: bool = False
 
+    @classmethod
+    def because(cls, name: str, error: Exception) -> Self:
+        """An OSError's own text would repeat the name."""
+        return cls(name, getattr(error, "strerror", None) or str(error))
+
 
 # One photo of a post, before or after its extraction.
 Shot = Photo | Record

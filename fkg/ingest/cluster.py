@@ -6,18 +6,13 @@ import socket
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from importlib.util import find_spec
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import Record
-from fkg.domain.taxonomy import Taxonomy
-
-Extract = Callable[[Iterable[Photo]], Iterator[Record | Skipped]]
+from fkg.ingest.parcels import Extract
 
 CONNECT_SECONDS = 5
 
@@ -42,16 +37,10 @@ class Cluster:
         except OSError as error:
             raise FkgError(f"No Ray cluster answers at {self.address}: {error.strerror or error}.") from error
 
-    def extractor(self, taxonomy: Taxonomy, model: Path | None, catalogue: bool, for_graph: bool) -> Extract:
-        from fkg.vision.weights import model_folder
-
-        weights = {file.name: file.read_bytes() for file in model_folder(model).glob("*.safetensors")}
-        return partial(self.extract, partial(_load_extractor, taxonomy, weights, catalogue, for_graph))
-
     def extract(self, load: Callable[[], Extract], photos: Iterable[Photo]) -> Iterator[Record | Skipped]:
         """One result a photo, in order. Each worker calls `load` once."""
         with self._joined():
-            from fkg.ingest.parcels import extract_in_parcels
+            from fkg.ingest.streaming import extract_in_parcels
 
             yield from extract_in_parcels(load, photos)
 
@@ -77,15 +66,6 @@ class Cluster:
             raise FkgError(f"Ray failed, and the same command goes on from here: {_last_line(error)}") from error
         finally:
             ray.shutdown()
-
-
-def _load_extractor(taxonomy: Taxonomy, weights: dict[str, bytes], catalogue: bool, for_graph: bool) -> Extract:
-    from fkg.vision.extractor import Extractor
-
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for name, data in weights.items():
-            Path(folder, name).write_bytes(data)
-        return Extractor(taxonomy, Path(folder), catalogue, for_graph=for_graph).extract
 
 
 def _last_line(error: Exception) -> str:

@@ -1,12 +1,13 @@
 """Runs the extractor, loading it only for a photo that needs it, and marks what each record was extracted with."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from hashlib import sha256
-from itertools import chain, tee
+from itertools import chain, islice, tee
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -15,7 +16,12 @@ from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, RecordWithFile, Skipped
 from fkg.domain.records import Fingerprint, Record
 from fkg.domain.taxonomy import Taxonomy
-from fkg.ingest.cluster import Cluster, Extract
+from fkg.ingest.cluster import Cluster
+from fkg.ingest.crew import Crew
+from fkg.ingest.parcels import Extract
+
+# Fewer are read before more processes would have started.
+PHOTOS_WORTH_A_CREW = 2000
 
 
 @dataclass
@@ -48,16 +54,41 @@ class Extraction:
             try:
                 decode(photo.read())
             except (FkgError, OSError) as error:
-                yield Skipped(photo.name, str(error))
+                yield Skipped.because(photo.name, error)
             else:
-                yield from self._load()(chain([photo], photos))
+                yield from self._extract_readable(chain([photo], photos))
 
-    def _load(self) -> Extract:
+    def _extract_readable(self, photos: Iterator[Photo]) -> Iterator[Record | Skipped]:
         if self.cluster:
-            return self.cluster.extractor(self.taxonomy, self.model, self.catalogue, self.for_graph)
+            yield from self.cluster.extract(self._with_own_weights(), photos)
+            return
+        first = [*islice(photos, PHOTOS_WORTH_A_CREW)]
+        with self.crew(len(first)) as crew:
+            yield from crew.extract(chain(first, photos))
+
+    def crew(self, photos: int) -> Crew:
+        """The processes that suit this machine and so many photos."""
+        from fkg.vision.devices import extractors_that_fit
+
+        return Crew(self.load, extractors_that_fit() if photos >= PHOTOS_WORTH_A_CREW else 1)
+
+    def load(self) -> Extract:
         from fkg.vision.extractor import Extractor
 
         return Extractor(self.taxonomy, self.model, self.catalogue, for_graph=self.for_graph).extract
+
+    def _with_own_weights(self) -> Callable[[], Extract]:
+        """`load`, for a machine that does not have the model's folder."""
+        from fkg.vision.weights import model_folder
+
+        weights = {file.name: file.read_bytes() for file in model_folder(self.model).glob("*.safetensors")}
+        return partial(self._load_from, weights)
+
+    def _load_from(self, weights: dict[str, bytes]) -> Extract:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            for name, data in weights.items():
+                Path(folder, name).write_bytes(data)
+            return replace(self, model=Path(folder), cluster=None).load()
 
     @cached_property
     def _setup(self) -> str:

@@ -63,7 +63,7 @@ class Pipeline:
                 try:
                     spool.add(_from_outside(item), part)
                 except (FkgError, OSError) as error:  # Raised in hashing the photo.
-                    self._skip(Skipped(item.name, getattr(error, "strerror", None) or str(error)))
+                    self._skip(Skipped.because(item.name, error))
 
     def _ready(self, read: Spool, waiting: Spool) -> Iterator[list[Record]]:
         """The posts that need no extraction. The others are set aside."""

@@ -20,7 +20,7 @@ from ray.data.block import BlockMetadata
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import Record
-from fkg.ingest.cluster import Extract
+from fkg.ingest.parcels import Extract, extract_parcel
 
 PHOTO_ATTEMPTS, LOAD_ATTEMPTS = 2, 3
 # A fault with so many photos in a row, each read alone, lies with the worker.
@@ -98,8 +98,7 @@ class Worker:
         """The answer is a result for each entry of the parcel, or the FkgError that ends the run."""
         number, parcel = row["number"], pickle.loads(row["parcel"])
         try:
-            results = iter(self._read(number, [entry for entry in parcel if isinstance(entry, Photo)]))
-            answer: object = [next(results) if isinstance(entry, Photo) else entry for entry in parcel]
+            answer: object = extract_parcel(lambda photos: iter(self._read(number, [*photos])), parcel)
         except FkgError as error:
             answer = FkgError(f"On the Ray node {ray.util.get_node_ip_address()}: {error}")
         return {"number": number, "answer": pickle.dumps(answer)}

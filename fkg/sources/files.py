@@ -79,7 +79,7 @@ def walk(
     try:
         names = names_in(folder)
     except OSError as error:
-        yield Skipped(str(folder), error.strerror or str(error))
+        yield Skipped.because(str(folder), error)
         return
     if is_whole and is_whole(folder, names):
         yield folder

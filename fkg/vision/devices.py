@@ -2,11 +2,15 @@
 
 import os
 
+import psutil
 import torch
 
 from fkg.domain.errors import FkgError
 
 CPU = torch.device("cpu")
+# What an extractor may take, on the GPU and on the host alike, with the text tower and full batches.
+EXTRACTOR_BYTES = 5 * 2**30
+CORES_PER_EXTRACTOR, MOST_EXTRACTORS = 2, 8
 
 
 def best_device() -> torch.device:
@@ -19,6 +23,14 @@ def best_device() -> torch.device:
         return torch.empty(0, device=wanted).device
     except (RuntimeError, AssertionError, ImportError) as error:
         raise FkgError(f"FKG_DEVICE is {wanted!r}, but this machine offers only {gpu or CPU}.") from error
+
+
+def extractors_that_fit() -> int:
+    """How many processes should share the device. On a CPU, one keeps all the cores busy."""
+    if (device := best_device()).type != "cuda":
+        return 1
+    memory = min(torch.cuda.mem_get_info(device)[0], psutil.virtual_memory().available)
+    return max(1, min(memory // EXTRACTOR_BYTES, (os.cpu_count() or 1) // CORES_PER_EXTRACTOR, MOST_EXTRACTORS))
 
 
 def lower_precision(device: torch.device) -> torch.autocast:

@@ -73,9 +73,7 @@ class Draft:
 def open_draft(photo: Photo) -> Draft | Skipped:
     try:
         picture = decode(data := photo.read())
-    except FkgError as error:
-        return Skipped(photo.name, str(error))
-    except OSError as error:
-        return Skipped(photo.name, error.strerror or str(error))
+    except (FkgError, OSError) as error:
+        return Skipped.because(photo.name, error)
     for_scene = to_pixels(picture.image, siglip.SCENE_SIZE)
     return Draft(photo, picture, len(data), detector_pixels(picture.image), for_scene, photo.occasion)

@@ -118,7 +118,7 @@ def test_a_worker_that_fails_on_every_photo_ends_the_run(address):
 
 
 def test_workers_fit_the_cluster():
-    from fkg.ingest.parcels import plan_pool
+    from fkg.ingest.streaming import plan_pool
 
     assert plan_pool([{"CPU": 4}, {"CPU": 32, "GPU": 4}, {"CPU": 8, "GPU": 1}])[:2] == (5, {"num_gpus": 1})
     assert plan_pool([{}, {"CPU": 8}, {"CPU": 20}])[:2] == (3, {"num_cpus": 8})

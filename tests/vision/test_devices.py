@@ -1,11 +1,25 @@
+import os
+from functools import partial
+
+import psutil
 import pytest
+import torch
 
 from fkg.domain.errors import FkgError
-from fkg.vision.devices import best_device
+from fkg.vision import devices
 
 
 @pytest.mark.parametrize("name", ["gpu", "hpu", "cuda:99"])
 def test_a_device_that_is_not_there_is_named(name, monkeypatch):
     monkeypatch.setenv("FKG_DEVICE", name)
     with pytest.raises(FkgError, match=f"FKG_DEVICE is '{name}'"):
-        best_device()
+        devices.best_device()
+
+
+@pytest.mark.parametrize(("gigabytes", "cores", "size"), [(78, 16, 8), (78, 4, 2), (16, 64, 3), (4, 16, 1)])
+def test_a_crew_fits_the_memory_and_the_cores(gigabytes, cores, size, monkeypatch):
+    monkeypatch.setattr(devices, "best_device", lambda: torch.device("cuda"))
+    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda _: (gigabytes * 2**30, 0))
+    monkeypatch.setattr(psutil, "virtual_memory", partial(psutil.virtual_memory()._replace, available=2**37))
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    assert devices.extractors_that_fit() == size
