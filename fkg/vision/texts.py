@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from fkg.folders import cache_folder, write_whole
-from fkg.vision.devices import best_device, best_precision
+from fkg.vision.devices import best_device, lower_precision
 from fkg.vision.hub import SIGLIP, fetch
 from fkg.vision.weights import SHIPPED
 
@@ -26,7 +26,8 @@ def embed_texts(texts: Sequence[str]) -> Tensor:
     """Unit embeddings [texts, width], on the CPU. Nothing is stored, so users' captions may come here."""
     tokenizer, tower = _text_tower()
     ids = torch.tensor([text.ids for text in tokenizer.encode_batch([text.lower() for text in texts])])
-    batches = [tower(input_ids=batch.to(best_device())).pooler_output for batch in ids.split(BATCH)]
+    with lower_precision(device := best_device()):
+        batches = [tower(input_ids=batch.to(device)).pooler_output for batch in ids.split(BATCH)]
     return normalize(torch.cat(batches).float(), dim=-1).cpu()
 
 
@@ -64,8 +65,8 @@ def _known_prompts() -> dict[str, Tensor]:
 def _text_tower() -> tuple[Tokenizer, nn.Module]:
     from fkg.vision.pretrained import text_tower
 
-    folder, device = fetch(SIGLIP, "tokenizer.json"), best_device()
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(str(fetch(SIGLIP, "tokenizer.json") / "tokenizer.json"))
     tokenizer.enable_truncation(LENGTH)
     tokenizer.enable_padding(length=LENGTH)
-    return tokenizer, text_tower().to(device, best_precision(device)).eval()
+    # Left in float32, its huge vocabulary stays in the file, and only the words in use are read into memory.
+    return tokenizer, text_tower().to(best_device()).eval()
