@@ -45,7 +45,7 @@ jars: $(INSTALLED)
 
 # uv is much the faster, but only pip knows of a mirror or a certificate that pip's own settings name.
 $(INSTALLED): pyproject.toml requirements.txt | $(BIN)/uv
-	$(BIN)/uv pip install --python $(BIN)/python -r requirements.txt -e . || \
+	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python -r requirements.txt -e . || \
 	  $(BIN)/python -m pip install -r requirements.txt -e .
 	@touch $@
 
