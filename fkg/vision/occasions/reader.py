@@ -17,6 +17,8 @@ SHARPNESS = 90
 # The scenes of no occasion, such as a portrait or a selfie, also match a little of every event's photos.
 NONE_HANDICAP = 1.0
 LEAST_SCORE = 0.45
+# What a caption loses of its say when the picture surely shows another occasion.
+CONTRADICTION = 0.5
 # A tag or a word can be wrong about the photo, as in a post that looks forward to a wedding.
 NAMED_SCORE = {"hashtag": 0.95, "caption": 0.9}
 
@@ -47,16 +49,16 @@ class OccasionReader:
     ) -> list[Occasion | None]:
         """Each post's occasion. `learned` [posts, occasions] is added to the logits where no word settles it."""
         readings = [self._read_caption(caption) for caption in captions]
-        implied = self._caption_logits([reading.text for reading in readings])
-        # The picture decides as far as the caption says nothing.
-        shown = implied[:, -1:] + self.scene_logits(scenes)
-        implied[:, -1] = -torch.inf
+        pictures = self.scene_logits(scenes)
+        implied = _captions_share(self._caption_logits([reading.text for reading in readings]).exp(), pictures.exp())
+        # The picture decides as far as the caption does not.
+        implied, shown = implied.log(), pictures + (1 - implied.sum(dim=1, keepdim=True)).clamp(min=1e-6).log()
         logits = torch.logaddexp(implied, shown)
         if learned is not None:
             logits = logits + pad(learned.detach(), (0, 1))
         return [
             self._among_named(reading, picture) if reading.occasions else self._likeliest(reading, row, from_caption)
-            for reading, picture, row, from_caption in zip(readings, shown, logits, implied > shown, strict=True)
+            for reading, picture, row, from_caption in zip(readings, pictures, logits, implied > shown, strict=True)
         ]
 
     def scene_logits(self, scenes: Tensor) -> Tensor:
@@ -87,3 +89,10 @@ class OccasionReader:
             return None
         source = reading.source if from_caption[best] else "picture"
         return Occasion(name=self._names[best], score=round(float(score), 3), source=source)
+
+
+def _captions_share(captions: Tensor, pictures: Tensor) -> Tensor:
+    """A caption speaks only for its likeliest occasion, and a vague one, such as "good times", for none."""
+    share, best = captions[:, :-1].max(dim=1, keepdim=True)
+    rival = pictures[:, :-1].scatter(1, best, 0).amax(dim=1, keepdim=True)
+    return torch.zeros_like(pictures).scatter(1, best, share * (share >= LEAST_SCORE) * (1 - CONTRADICTION * rival))

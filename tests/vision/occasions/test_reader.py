@@ -63,6 +63,11 @@ def test_a_picture_shows_its_occasion_unless_a_hashtag_says_otherwise(occasions,
     ]
 
 
+def test_a_vague_caption_leaves_a_clear_picture_its_occasion(occasions, scenes_of):
+    vague = ["what a lovely time we had", "Good times", "Thanks to everyone who came", "Great to see everyone"]
+    assert set(told(occasions, scenes_of("everyday", "walks on the beach"), vague)) == {("beach", "picture")}
+
+
 def test_the_picture_breaks_a_tie(occasions, scenes_of):
     assert told(occasions, scenes_of("everyday", "walks on the beach"), ["#party #beach"]) == [("beach", "hashtag")]
     assert told(occasions, scenes_of("events", "party"), ["#party #beach"]) == [("party", "hashtag")]
