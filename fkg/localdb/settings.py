@@ -32,6 +32,8 @@ def server_settings(ports: Ports) -> str:
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
+        # Otherwise the Browser adds to a picture every edge between its nodes, of all genders and levels.
+        "browser.post_connect_cmd": "config {autoComplete: false}",
         # Neo4j Browser loads analytics scripts and fonts from other sites even with telemetry off.
         "dbms.security.http_static_content_security_policy_header": (
             "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; "
