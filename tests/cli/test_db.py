@@ -83,14 +83,16 @@ def test_a_home_round_trips_and_no_graph_is_overwritten(db, home, tmp_path, monk
     (replaced,) = (home / "replaced").iterdir()
     assert str(replaced) in message
     assert (replaced / "pictures" / "later.jpg").read_bytes() == b"later picture"
-    for other_home, expected in [(replaced, ["later", "saved"]), (tmp_path / "new home", ["saved"])]:
-        monkeypatch.setenv("FKG_HOME", str(other_home))
-        if not other_home.exists():
-            db("restore", backup)
-        try:
-            assert notes() == expected
-        finally:
-            localdb.stop(other_home)
+    monkeypatch.setenv("FKG_HOME", str(replaced))
+    try:
+        assert notes() == ["later", "saved"]
+    finally:
+        localdb.stop(replaced)
+
+    monkeypatch.setenv("FKG_HOME", str(tmp_path / "new home"))
+    db("restore", backup)
+    with ZipFile(backup) as archive:
+        assert all((tmp_path / "new home" / name).read_bytes() == archive.read(name) for name in archive.namelist())
 
 
 def test_an_unused_home_has_nothing_to_back_up(db, tmp_path):

@@ -1,4 +1,3 @@
-import json
 import shutil
 
 import pytest
@@ -122,14 +121,3 @@ def test_only_what_the_extraction_depends_on_repeats_it(graph, photos, monkeypat
     monkeypatch.setattr("fkg.vision.weights.model_version", lambda model: "newer")
     assert "Extracted 2" in fkg("ingest", photos).out
     assert graph.query(POSTS) == [{"id": "1", "at": ["prom hashtag"]}]
-
-
-def test_tagged_records_and_their_photos_are_the_same_posts(graph, home, photos):
-    tagged = fkg("tag", photos, "--json").out
-    assert [json.loads(line)["photo"] for line in tagged.splitlines()] == [f"{photos}/one.jpg", f"{photos}/other.jpg"]
-    (photos.parent / "records.jsonl").write_text(tagged)
-    assert "2 new" in fkg("ingest", photos.parent / "records.jsonl").out
-    assert pictures(graph, home) == []
-    assert "2 updated, 0 unchanged. Extracted 2" in fkg("ingest", photos).out
-    assert len(pictures(graph, home)) == 2
-    assert len(post_ids(graph)) == 2

@@ -114,20 +114,20 @@ def test_the_page_on_ingesting(graph, taxonomy, home, folder, street):
 def test_the_page_on_training(graph, folder, street, monkeypatch):
     monkeypatch.setattr(review, "FEWEST_RANDOM_PHOTOS", 1)
     train_briefly(monkeypatch)
-    files = samples.numbered("photos/{}.jpg", [*street[:2], street[0]])
+    files = samples.numbered("photos/{}.jpg", [street[0]] * 2)
     files |= {"test.jsonl": samples.lines({"photo": "test.jpg", "people": [{"garments": [{"category": "dress"}]}]})}
     samples.write(folder, files | {"test.jpg": street[2]})
     pick, *others = commands(READING, "training")
 
-    assert "Picked 2 photos" in run(pick)
+    assert "Picked 1 photo, 1 of them at random." in run(pick)
     assert "No task has been submitted" in fkg("review", "review/tasks.json").err
     Path("export.json").write_text(json.dumps(corrected_to_gowns(json.loads(Path("review/tasks.json").read_text()))))
     verdict, _, trained, measured, ingested = map(run, others)
-    assert "labels.jsonl now has 2." in verdict
+    assert "labels.jsonl now has 1." in verdict
     assert "That is more than five points behind" in verdict
     assert "Saved the model in my-model." in trained
     assert "Measured on 1 photo." in measured
-    assert "Extracted 2 photos." in ingested
+    assert "Extracted 1 photo." in ingested
 
 
 def corrected_to_gowns(tasks):
@@ -140,10 +140,13 @@ def corrected_to_gowns(tasks):
     return tasks
 
 
-def test_the_pages_that_make_records_for_a_benchmark(folder, street):
+def test_the_pages_that_tag_photos_make_records_of_the_same_posts(graph, home, folder, street):
     samples.write(folder, {"PHOTOS/1.jpg": street[0]})
     (tag,) = commands(READING, "findings")
     assert [command.line for command in commands(READING, "recommending")] == [tag.line]
 
     run(tag)
-    assert json.loads(Path("records.jsonl").read_text())["people"]
+    assert "1 new" in fkg("ingest", "records.jsonl").out
+    assert pictures(graph, home) == []
+    assert "1 updated, 0 unchanged. Extracted 1" in fkg("ingest", "PHOTOS").out
+    assert len(pictures(graph, home)) == len(post_ids(graph)) == 1
