@@ -1,5 +1,6 @@
 """The `fkg` command. Its modules import heavy libraries inside their functions, so that it starts quickly."""
 
+import gc
 import sys
 
 import typer
@@ -43,6 +44,8 @@ def about() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Runs a command. A fault that the user can fix ends it with one line; Typer ends it quietly at a closed pipe."""
+    # Commands make millions of short-lived rows and few cycles: by default, collecting takes a third of an ingest.
+    gc.set_threshold(100_000)
     try:
         app(arguments, prog_name="fkg")
     except (FkgError, OSError) as error:
