@@ -14,7 +14,8 @@ from fkg.domain.taxonomy import Taxonomy
 WORD = re.compile(r"[^\W_]+")
 # What follows these describes the garment or names another, as in "dress with belt".
 AFTERTHOUGHT = re.compile(r"\s(?:with|for|in|to|by|[-–—|/+])\s|[,(]")
-ENDING = re.compile(r"(?<=sleeve)d$|(?<=neck)(?:ed|line)$|(?<=scar)(?:f|ves)$|(?<=ss)es$|(?<=[^s])s$")
+# Khakis and denims keep their s, without which they are a colour and a cloth.
+ENDING = re.compile(r"(?<=sleeve)d$|(?<=neck)(?:ed|line)$|(?<=scar)(?:f|ves)$|(?<=ss)es$|(?<=[^s])(?<!khaki|denim)s$")
 LONGEST_PHRASE = 4
 
 
