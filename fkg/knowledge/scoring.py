@@ -114,10 +114,11 @@ class Judge:
         for fact in strongest.group_by("score", maintain_order=True).head(MOST_REASONS).iter_rows(named=True):
             support = Support(*(fact[name] for name in Support._fields))
             among = self._slices[fact["kind"]][fact["step"]]
-            text = self._words(fact["kind"], fact["given"], fact["other"], fact["pooled"], among, support)
-            reasons.setdefault(fact["score"], []).append(
-                Reason(text + " (in a broader slice)" * bool(fact["step"]), fact["part"], support)
-            )
+            subject = self._subject(fact["kind"], fact["given"], fact["other"], fact["pooled"], among)
+            against = "" if fact["kind"] == Kind.POPULARITY else f", {support.lift:.1f} times the usual share"
+            broader = " (in a broader slice)" if fact["step"] else ""
+            text = f"{subject}: {_how_many(support, fact['sparse'])} looks{against}{broader}"
+            reasons.setdefault(fact["score"], []).append(Reason(text, fact["part"], support))
         return {
             number: OutfitScore(score, backed_off, reasons.get(number, []))
             for number, score, backed_off in totals(terms).iter_rows()
@@ -159,16 +160,21 @@ class Judge:
         backed_off = (pl.col("step") > 0) | pl.col("pooled") | (pl.col("sparse") & detailed)
         return facts.with_columns(kind=pl.lit(kind, pl.Int64), backed_off=backed_off)
 
-    def _words(self, kind: Kind, given: int, other: int, pooled: bool, among: Slice, support: Support) -> str:
+    def _subject(self, kind: Kind, given: int, other: int, pooled: bool, among: Slice) -> str:
         styles = [self._facets.style[given], self._facets.style[other]]
         if pooled:
             halves = ["upper", "lower"] if self._facets.on["upper"][given] else ["lower", "upper"]
             styles = [style._replace(category=f"{half} half") for style, half in zip(styles, halves, strict=True)]
         first, second = (style.name(self._snapshot.taxonomy) for style in styles)
         setting = [f"with {first}" if kind == Kind.PAIRING else "", at(among.occasion) if among.occasion else ""]
-        against = "" if kind == Kind.POPULARITY else f", {support.lift:.1f} times the usual share"
-        share = "under 1%" if 0 < support.share < 0.01 else f"{support.share:.0%}"
-        return f"{' '.join(filter(None, [second, *setting]))}: {share} of looks{against}"
+        return " ".join(filter(None, [second, *setting]))
+
+
+def _how_many(support: Support, sparse: bool) -> str:
+    """A percentage would hide how few looks a sparse fact rests on."""
+    if sparse:
+        return f"{support.count:,} of {support.total:,}"
+    return "under 1% of" if 0 < support.share < 0.01 else f"{support.share:.0%} of"
 
 
 def totals(terms: pl.DataFrame) -> pl.DataFrame:

@@ -60,6 +60,13 @@ def test_a_reason_is_a_counted_fact(town):
     assert reason.effect == pytest.approx(scores(town, "blazer pants")[0].score)
 
 
+def test_a_reason_that_rests_on_few_looks_says_how_few(counted):
+    snapshot = counted((1, "blazer pants", {}), (1, "blazer skirt", {}), (8, "polo shorts", {}))
+    (reason,) = scores(snapshot, "blazer pants")[0].reasons
+
+    assert reason.text == "pants with blazer: 1 of 2 looks, 5.0 times the usual share"
+
+
 def test_an_empty_slice_backs_off_to_a_broader_one(town):
     (broad,), (narrow,) = scores(town, "blazer pants"), scores(town, "blazer pants", country="IS")
 
