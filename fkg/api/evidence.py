@@ -11,7 +11,14 @@ from fkg.api import inputs, limits
 from fkg.api.context import Info
 from fkg.api.inputs import Among, AtOccasion, First
 from fkg.api.styles import Style
+from fkg.domain import styles
+from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge import coverage, evidence
+
+Wearing = Annotated[
+    Sequence[inputs.StyleInput],
+    argument(description="A look wears all of these. Here the category `upper` is any top or outer garment."),
+]
 
 
 @strawberry.type(description="One person in one post.")
@@ -72,13 +79,19 @@ class Coverage:
     cities = _commonest("city")
 
 
+def _resolved(style: inputs.StyleInput, taxonomy: Taxonomy) -> styles.Style:
+    if style.category == "upper":
+        return styles.Style.resolved("top", style.pairs(), taxonomy)._replace(category="upper")
+    return style.resolved(taxonomy)
+
+
 @strawberry.type
 class EvidenceQuery:
     @field(description="The looks behind any answer.", graphql_type=LookPage)
     async def looks(
         self,
         info: Info,
-        wearing: Annotated[Sequence[inputs.StyleInput], argument(description="A look wears all of these.")] = (),
+        wearing: Wearing = (),
         occasion: AtOccasion = None,
         among: Among = None,
         first: First = 10,
@@ -87,7 +100,7 @@ class EvidenceQuery:
         taxonomy = info.context.taxonomy
         page = await info.context.count(
             evidence.find_looks,
-            inputs.garments_of("wearing", wearing, taxonomy),
+            [_resolved(style, taxonomy) for style in limits.at_most("wearing", wearing, limits.GARMENTS)],
             inputs.slice_of(among, occasion, taxonomy),
             limits.within("first", first),
             after,

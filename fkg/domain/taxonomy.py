@@ -15,9 +15,13 @@ from fkg.domain.errors import FkgError, UnknownNameError
 Region = Literal["head", "upper", "lower", "feet"]
 
 SHIPPED_FILE = Path(__file__).with_name("taxonomy.toml")
-CLOTHING_GROUPS = ("top", "outer", "bottom", "full")
+UPPER_GROUPS = ("top", "outer")
+CLOTHING_GROUPS = (*UPPER_GROUPS, "bottom", "full")
+UNIONS = {"upper": UPPER_GROUPS, "clothing": CLOTHING_GROUPS}
 # Styles, outfits and looks are stored as names joined by these.
 KEY_SEPARATORS = frozenset("|=+;")
+# The table of garments has these beside a column for each dimension.
+GARMENT_COLUMNS = frozenset({"look", "category"})
 
 
 class Label(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -81,6 +85,8 @@ class Taxonomy(msgspec.Struct, dict=True, eq=False, forbid_unknown_fields=True):
         for name in names:
             if not name or KEY_SEPARATORS.intersection(name):
                 raise ValueError(f"the name {name!r} is empty or has one of {' '.join(sorted(KEY_SEPARATORS))}")
+        if taken := GARMENT_COLUMNS.intersection(self.dimensions):
+            raise ValueError(f"the dimension {min(taken)!r} has a name that fkg uses itself")
         for dimension in self.dimensions.values():
             for kind in chain(dimension.applies_to, *(value.applies_to for value in dimension.values.values())):
                 if not self.members(kind):
@@ -101,8 +107,8 @@ class Taxonomy(msgspec.Struct, dict=True, eq=False, forbid_unknown_fields=True):
         }
 
     def members(self, *names: str) -> list[str]:
-        """The categories that these categories, groups or `clothing` stand for."""
-        wanted = {*names, *(CLOTHING_GROUPS if "clothing" in names else ())}
+        """The categories that these categories, groups or unions of groups stand for."""
+        wanted = {part for name in names for part in UNIONS.get(name, (name,))}
         return [category for category, group in self.group_of.items() if category in wanted or group in wanted]
 
     def values_for(self, category: str, dimension: str) -> list[str]:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, hstack
 
 from fkg.domain.looks import REGIONS
 from fkg.domain.styles import Style
-from fkg.domain.taxonomy import CLOTHING_GROUPS
+from fkg.domain.taxonomy import CLOTHING_GROUPS, UPPER_GROUPS
 from fkg.knowledge.snapshot import Looks, Mask, Numbers, Snapshot, distinct, kept, looks_in, passing
 from fkg.knowledge.tally import Sets, Subject, incidence, membership
 
@@ -18,7 +18,7 @@ from fkg.knowledge.tally import Sets, Subject, incidence, membership
 View = tuple[str, ...]
 Half = Literal["upper", "lower"]
 
-HALVES: dict[Half, tuple[str, ...]] = {"upper": ("top", "outer"), "lower": ("bottom",)}
+HALVES: dict[Half, tuple[str, ...]] = {"upper": UPPER_GROUPS, "lower": ("bottom",)}
 OTHER_HALF: dict[Half, Half] = {"upper": "lower", "lower": "upper"}
 
 

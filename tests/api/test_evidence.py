@@ -62,3 +62,16 @@ def test_looks_with_pictures_come_first_and_keep_their_ids_through_an_aggregatio
 
     assert set([*before][:3]) == {"dress", "shirt", "polo"}
     assert before.items() < by_garment(client).items()
+
+
+def test_the_looks_of_two_halves_are_those_that_an_attribute_match_counts(serve):
+    above = ["shirt|color=red", "coat|color=red", "shirt|color=red coat|color=red", "scarf|color=red", "shirt"]
+    client = serve([record(f"{n}.jpg", person(*keys.split(), "jeans|color=blue")) for n, keys in enumerate(above)])
+    red, blue = ({"dimension": "color", "value": value} for value in ("red", "blue"))
+    wearing = [{"category": "upper", "attributes": [red]}, {"category": "bottom", "attributes": [blue]}]
+
+    looks = client.ask("query($wearing: [StyleInput!]!) { looks(wearing: $wearing) { totalCount } }", wearing=wearing)
+    (match,) = client.ask(
+        "query($red: AttributeInput!) { attributeMatches(attribute: $red) { support { count } } }", red=red
+    )
+    assert looks["totalCount"] == match["support"]["count"] == 3

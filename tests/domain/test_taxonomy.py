@@ -42,6 +42,7 @@ def test_a_broken_file_is_named(tmp_path):
     [
         ('[dimensions.fit]\napplies_to = ["top"]\nvalues = { "xl+" = {} }', r"the name 'xl\+'"),
         ('[dimensions.fit]\napplies_to = ["tpo"]\nvalues = { loose = {} }', "`applies_to` names 'tpo'"),
+        ('[dimensions.look]\napplies_to = ["top"]\nvalues = { casual = {} }', "the dimension 'look'"),
     ],
 )
 def test_an_addition_that_could_not_be_counted_is_refused(tmp_path, addition, cause):

@@ -167,6 +167,12 @@ def test_matching_has_both_heat_maps(visit, database):
     expect(colors.get_by_title("Yellow above, blue below")).to_have_text("100%")
     assert [len(stored(database, one)) for one in (categories, colors)] == [3, 3]
 
+    cell = colors.get_by_role("button", name="Navy above")
+    count = re.search(r"(\d+) of \d+", cell.get_attribute("aria-label"))[1]
+    cell.click()
+    expect(page.get_by_role("dialog")).to_contain_text(f": {count} looks")
+    page.get_by_role("button", name="Close").click()
+
     page.get_by_role("radio", name="Distinctive").check()
     categories.get_by_role("button", name="Blazer above, pants below").get_by_text("2.0×").click()
     expect(page.get_by_role("dialog")).to_contain_text("60 looks")

@@ -26,9 +26,8 @@ export function heatmap({ rows, columns, cells, distinctive, onclick }) {
     const text = distinctive ? `${support.lift.toFixed(1)}×` : percent(support.share);
     const style = { "--heat": `${100 * Math.abs(heat)}%` };
     const kinds = [heat < 0 && "cold", Math.abs(heat) > HOT && "strong", support.posts < FEW_POSTS && "doubt"];
-    const button =
-      onclick && html("button", { type: "button", "aria-label": title, onclick: () => onclick(row, column) }, text);
-    return html("td", { title, style, class: kinds.filter(Boolean).join(" ") }, button ?? text);
+    const button = html("button", { type: "button", "aria-label": title, onclick: () => onclick(row, column) }, text);
+    return html("td", { title, style, class: kinds.filter(Boolean).join(" ") }, button);
   }
 
   const line = (row, index) =>

@@ -70,6 +70,7 @@ function attributes(state) {
         columns,
         cells: answers.map((found) => new Map(found.map(({ attribute, support }) => [attribute.value, support]))),
         distinctive: state.rank === "distinctive",
+        onclick: (row, column) => openLooks([`upper|${above}=${row.name}`, `bottom|${below}=${column.name}`]),
       }),
   });
 }
