@@ -92,15 +92,15 @@ def _delimited_rows(file: File) -> Rows:
     with open_text(file) as text:
         lines = lines_of(text)
         head = list(islice(lines, HEAD_ROWS))
-        yield from _under_header(_split_lines(chain(head, lines), _separator(head, file)), file)
+        header = next((line for line in head if _is_header(ANY_SEPARATOR.split(line[:WIDEST_HEADER]), file)), "")
+        yield from _under_header(_split_lines(chain(head, lines), separator_in(header)), file)
 
 
-def _separator(head: list[str], file: File) -> str:
+def separator_in(header: str) -> str:
+    """Only a header is shown to the sniffer: titles, captions and decimal commas would mislead it."""
     from clevercsv import Sniffer
 
-    # Only the header is shown to the sniffer: titles, captions and decimal commas would mislead it.
-    header = next((line for line in head if _is_header(ANY_SEPARATOR.split(line[:WIDEST_HEADER]), file)), None)
-    dialect = header and Sniffer().sniff(header[:1000].replace("\0", ""), delimiters=SEPARATORS)
+    dialect = Sniffer().sniff(header[:1000].replace("\0", ""), delimiters=SEPARATORS)
     return (dialect and dialect.delimiter) or ","
 
 

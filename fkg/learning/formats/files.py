@@ -12,13 +12,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-from clevercsv import Sniffer
 
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.taxonomy import Taxonomy
 from fkg.sources.files import PhotoFolder, photo_at
-from fkg.sources.tables import HEAD_ROWS, SEPARATORS
+from fkg.sources.tables import HEAD_ROWS, separator_in
 
 Row = TypeVar("Row")
 Result = TypeVar("Result")
@@ -47,10 +46,10 @@ class LabelFile:
         first = next((number for number, line in enumerate(islice(lines, HEAD_ROWS)) if mark.search(line)), None)
         if first is None:
             return []
-        dialect = Sniffer().sniff(lines[first], delimiters=SEPARATORS)
-        separator = (dialect and dialect.delimiter) or ","
-        # Line by line, so that a stray quotation mark costs only its own row.
-        rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines[first:])
+        separator = separator_in(lines[first])
+        # Line by line, and no longer than csv allows, so that a stray quotation mark or junk costs only its own row.
+        lines = [line[: csv.field_size_limit()] for line in lines[first:]]
+        rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
         cleaned = ([cell.strip() for cell in cells] for cells in rows)
         return [(f"line {number}", cells) for number, cells in enumerate(cleaned, first + 1) if any(cells)]
 

@@ -35,6 +35,7 @@ def test_yes_comes_before_maybe_and_invisible_is_an_answer(folder, text):
         ("Images/a.jpg,lapel_design_labels,nyynn", "one a y"),
         ("Images/a.jpg,hat_labels,ny", "eight dimensions"),
         ("Images/a.jpg,ny", "in this order"),
+        pytest.param("\0" * 200_000, "line 3: a row has a photo", id="junk"),
         ("Images/b.jpg,lapel_design_labels,nynnn", "there is no photo Images/b.jpg"),
         ("Images/empty.jpg,lapel_design_labels,nynnn", "empty.jpg: the file is empty"),
     ],
