@@ -7,7 +7,6 @@ from statistics import fmean
 
 import msgspec
 import numpy as np
-from torch import Tensor
 
 from fkg.domain.progress import Progress
 from fkg.domain.records import Point, Record
@@ -22,9 +21,7 @@ from fkg.learning.preparation import by_photo, describes_people, find_subjects
 from fkg.learning.sheet import AnswerSheet
 from fkg.learning.validation import Confusions, Tallies, Tally, tally
 from fkg.vision.extractor import Extractor
-from fkg.vision.occasion_model import load_occasion_model
 from fkg.vision.parts import PARTS
-from fkg.vision.weights import model_folder
 
 # The pairs of key points whose distance is a garment's scale.
 SCALES = (("armpit_left", "armpit_right"), ("waistband_left", "waistband_right"))
@@ -67,14 +64,14 @@ class Report(msgspec.Struct):
 
 
 def evaluate(annotations: Sequence[Annotation], taxonomy: Taxonomy, model: Path | None, progress: Progress) -> Report:
-    extractor = Extractor(taxonomy, model)
+    extractor, dossiers = Extractor(taxonomy, model), by_photo(annotations)
     own = _mark([one for one in annotations if not one.from_fashionai], extractor, taxonomy, progress)
     fashionai = _mark([one for one in annotations if one.from_fashionai], extractor, taxonomy, progress)
     confusions = {q: _confusions([*own.get(q, []), *fashionai.get(q, [])]) for q in extractor.looks.context.heads}
-    posts = study_posts(with_occasions(by_photo(annotations)), extractor, progress)
-    confusions[OCCASION] = occasion_confusions(load_occasion_model(model_folder(model), taxonomy), posts, taxonomy)
+    posts = study_posts(with_occasions(dossiers), extractor, progress)
+    confusions[OCCASION] = occasion_confusions(extractor.occasion_model, posts, taxonomy)
     return Report(
-        photos=len(by_photo(annotations)),
+        photos=len(dossiers),
         questions={question: _question(found) for question, found in confusions.items() if found},
         fashionai=score_attributes(fashionai),
         key_points=score_key_points(_outlines(annotations, taxonomy, model, progress), taxonomy),
@@ -87,7 +84,7 @@ def _mark(annotations: list[Annotation], extractor: Extractor, taxonomy: Taxonom
     if not subjects:
         return {}
     lessons = study(subjects, sight, sheet, 1, progress).to(sight.encoder.device)
-    said: dict[str, Tensor] = read_lessons(extractor.looks.context, lessons)
+    said = read_lessons(extractor.looks.context, lessons)
     marked: Marked = {}
     for row, labels in enumerate(one.parts[part] for one in subjects for part in PARTS if part in one.parts):
         for question, right in labels.known.items():
@@ -134,7 +131,8 @@ def _outlines(
         records = Extractor(taxonomy, model, catalogue=True).extract(photo for _, photo in outlined)
         with progress("Finding key points", len(outlined)) as advance:
             for (outline, _), record in zip(outlined, records, strict=True):
-                pairs += [(outline, record)] if isinstance(record, Record) else []
+                if isinstance(record, Record):
+                    pairs.append((outline, record))
                 advance(1)
     return pairs
 

@@ -30,7 +30,6 @@ LONGEST_SIDE = 480
 class Subject:
     """The picture and mask are kept compressed, so that a large set fits in memory."""
 
-    example: int  # the index of the example that it came from
     jpeg: bytes
     box: Box
     parts: dict[str, Labelled]
@@ -55,19 +54,19 @@ def cut_subjects(examples: Sequence[Example], detector: PersonDetector, progress
     subjects: list[Subject] = []
     with ThreadPoolExecutor() as pool, progress("Finding people", len(examples)) as advance:
         for start in range(0, len(examples), BATCH):
-            batch = dict(enumerate(examples[start : start + BATCH], start))
-            pictures = dict(zip(batch, pool.map(lambda one: decode(one.photo.read()), batch.values()), strict=True))
-            unboxed = {i: pictures[i].image for i, one in batch.items() if any(p.box is None for p in one.people)}
+            batch = examples[start : start + BATCH]
+            pictures = list(pool.map(lambda one: decode(one.photo.read()), batch))
+            unboxed = {i: pictures[i].image for i, one in enumerate(batch) if any(p.box is None for p in one.people)}
             images = list(unboxed.values())
             detected = detector.find(images, list(pool.map(detector_pixels, images)))
             found = {i: one.readable for i, one in zip(unboxed, detected, strict=True)}
-            people = [(i, person, pictures[i], found.get(i, [])) for i, one in batch.items() for person in one.people]
+            people = [(person, pictures[i], found.get(i, [])) for i, one in enumerate(batch) for person in one.people]
             subjects += pool.map(lambda arguments: _cut(*arguments), people)
             advance(len(batch))
     return subjects
 
 
-def _cut(example: int, person: PersonExample, picture: Picture, found: list[Box]) -> Subject:
+def _cut(person: PersonExample, picture: Picture, found: list[Box]) -> Subject:
     image, frame = picture.image, frame_of(picture.image)
     given = person.box and scaled(person.box, image.width / picture.width, image.height / picture.height)
     box = window_around(given, frame, margin=0) if given else [*found, frame][0]
@@ -76,7 +75,6 @@ def _cut(example: int, person: PersonExample, picture: Picture, found: list[Box]
     size = max(1, round((x1 - x0) * shrink)), max(1, round((y1 - y0) * shrink))
     mask = person.mask and person.mask().resize(image.size, Image.Resampling.NEAREST)
     return Subject(
-        example=example,
         jpeg=_compress(image.resize(size, box=region), "JPEG"),
         box=scaled((box[0] - x0, box[1] - y0, box[2] - x0, box[3] - y0), size[0] / (x1 - x0), size[1] / (y1 - y0)),
         parts={"person": Labelled()} | person.parts,

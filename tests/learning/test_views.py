@@ -13,7 +13,7 @@ def subject_of(size):
     image, mask = Image.new("RGB", size, "red"), Image.new("L", size, CLASSES.index("top"))
     top = Labelled(clean={"category": ("shirt",), "pattern": ("solid",)})
     person = PersonExample(box=frame_of(image), parts={"top": top}, mask=lambda: mask)
-    return _cut(0, person, Picture(image, *size), [])
+    return _cut(person, Picture(image, *size), [])
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 1200), (1200, 1), (3, 2)])

@@ -71,7 +71,7 @@ def _checked(annotation: Annotation | Skipped) -> Annotation | Skipped:
     try:
         picture, content = decode(photo.read()), photo.sha256
     except (FkgError, OSError) as error:
-        return Skipped(photo.name, str(error))
+        return Skipped.because(photo.name, error)
     annotation.key = annotation.key or content
     annotation.resize(picture.width, picture.height)
     if not all(shared_area(box, (0, 0, picture.width, picture.height)) >= 1 for box in annotation.boxes()):
