@@ -22,6 +22,8 @@ MOST_REASONS = 3
 MOST_TERMS = 3_000_000
 # No outfit has two garments of one of these sets of groups.
 EXCLUSIVE_GROUPS = [{"bottom", "full"}, {"shoes"}]
+# The support of a reason that is a rule.
+UNCOUNTED = Support(count=0, posts=0, total=0, share=0, lift=0, weight=0, distinctiveness=1)
 
 
 class Kind(IntEnum):
@@ -62,14 +64,27 @@ def score_outfits(
     snapshot: Snapshot, outfits: Sequence[Sequence[Style]], among: Slice, weights: Weights | None = None
 ) -> list[OutfitScore]:
     judge = Judge(snapshot, among, weights or Weights())
-    links = []
-    for number, outfit in enumerate(outfits):
-        garments = sorted(map(judge.concrete, outfit))
+    links, concrete = [], [sorted(map(judge.concrete, outfit)) for outfit in outfits]
+    for number, garments in enumerate(concrete):
         links += [Link(number, Kind.OCCASION, garment, garment) for garment in garments if among.occasion]
         links += [Link(number, Kind.PAIRING, *pair) for pair in combinations(garments, 2)]
-    terms = judge.terms(links)
-    scores = judge.scores(terms)
-    return [scores.get(number, OutfitScore()) for number in range(len(outfits))]
+    scores = judge.scores(judge.terms(links))
+    return [
+        _with_clashes(scores.get(number, OutfitScore()), garments, snapshot.taxonomy)
+        for number, garments in enumerate(concrete)
+    ]
+
+
+def _with_clashes(score: OutfitScore, garments: Sequence[Style], taxonomy: Taxonomy) -> OutfitScore:
+    pairs = [*combinations(garments, 2)]
+    clashes = [
+        Reason(f"{one.name(taxonomy)} with {other.name(taxonomy)}: not worn together", effect, UNCOUNTED)
+        for one, other in pairs
+        if clash(one.category, other.category, taxonomy)
+        for effect in [-LARGEST_EFFECT / len(pairs)]
+    ]
+    strongest = sorted([*clashes, *score.reasons], key=lambda reason: -abs(reason.effect))
+    return score._replace(reasons=strongest[:MOST_REASONS]) if clashes else score
 
 
 def clash(one: str, other: str, taxonomy: Taxonomy) -> bool:

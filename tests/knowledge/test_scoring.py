@@ -15,6 +15,12 @@ def test_what_is_worn_together_scores_above_zero_and_what_is_not_below(town):
     assert together.score > 0 > apart.score
 
 
+def test_garments_that_cannot_be_worn_together_say_so(town):
+    (score,) = scores(town, "skirt dress|color=red")
+
+    assert [reason[:2] for reason in score.reasons] == [("red dress with skirt: not worn together", score.score)]
+
+
 def test_the_occasion_counts(town):
     (at_work,), (at_the_beach,) = (scores(town, "blazer pants", occasion=name) for name in ("work", "beach"))
 
