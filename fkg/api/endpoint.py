@@ -4,6 +4,7 @@ from json import JSONDecodeError
 from typing import Any
 
 import msgspec
+from cross_web import HTTPException
 from starlette.responses import Response
 from strawberry.asgi import GraphQL
 from strawberry.http import GraphQLHTTPResponse
@@ -34,6 +35,11 @@ class Api(GraphQL[Context, None]):
         if request.state.context.repeatable and response.headers["content-type"] == JSON:
             self._cache.put(key, bytes(response.body))
         return response
+
+    async def parse_http_body(self, request: Any) -> Any:
+        if request.method == "POST" and JSON not in (request.content_type or ""):
+            raise HTTPException(400, f"Send the query as JSON, with the header `Content-Type: {JSON}`.")
+        return await super().parse_http_body(request)
 
     async def get_context(self, request: Any, response: Any) -> Context:
         context = request.state.context = Context(self._live, str(request.base_url), self._links)

@@ -170,6 +170,7 @@ def test_a_body_that_is_not_a_graphql_request_gets_a_400(serve):
     client = serve()
     for body in (b"{", b"[]", b"7", b"null", b'{"query": 7}', b'{"query": "{ graph }", "variables": 7}', b"\xff\xfe{"):
         assert client.post("/graphql", content=body, headers={"Content-Type": "application/json"}).status_code == 400
+    assert "Content-Type: application/json" in client.post("/graphql", data={"query": "{ graph { posts } }"}).text
 
 
 def test_a_browser_gets_a_console_whose_files_all_come_from_the_server(serve):
