@@ -10,7 +10,6 @@ from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
 from fkg.learning.calibration import calibrate
 from fkg.learning.context_training import prepare_new_model, train_context
 from fkg.learning.lessons import study
-from fkg.learning.parser_training import train_parser
 from fkg.learning.sheet import AnswerSheet
 from fkg.learning.subjects import cut_subjects, with_masks
 from fkg.learning.validation import count_right, save_validation
@@ -23,6 +22,7 @@ from fkg.vision.sight import Sight
 from fkg.vision.siglip import ImageEncoder
 from fkg.vision.weights import SHIPPED
 from training.datasets import read_examples
+from training.parser_training import train_parser
 
 
 def rebuild(data: Path, out: Path = SHIPPED, parser_steps: int = 2000, views: int = 6, steps: int = 600) -> None:

@@ -3,7 +3,6 @@ import pytest
 import torch
 
 from fkg.domain.progress import silently
-from fkg.learning.parser_training import train_parser
 from fkg.learning.sheet import AnswerSheet
 from fkg.learning.subjects import cut_subjects
 from fkg.learning.views import Views
@@ -13,6 +12,7 @@ from fkg.vision.parts import PARTS
 from fkg.vision.people import PersonDetector
 from fkg.vision.siglip import ImageEncoder
 from training.datasets import read_examples
+from training.parser_training import train_parser
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,7 @@ def test_a_view_that_cuts_off_the_feet_says_so(subjects, taxonomy):
 
 
 def test_the_parser_learns_masks(subjects, taxonomy, monkeypatch):
-    monkeypatch.setattr("fkg.learning.parser_training.BATCH", 2)
+    monkeypatch.setattr("training.parser_training.BATCH", 2)
     torch.manual_seed(0)
     parser, encoder, sheet = Parser().eval(), ImageEncoder(CPU), AnswerSheet(taxonomy)
     view = Views(subjects, sheet)[0]
