@@ -66,10 +66,10 @@ _member: Callable[[], Extract]
 
 
 def _join(load: Callable[[], Extract]) -> None:
-    """A member leaves Ctrl-C to the command, and does not outlive it."""
+    """A member ends with the command, at once and without a word."""
     global _member
     _member = cache(load)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -24,7 +24,7 @@ from fkg.learning.validation import Tallies, count_right, load_validation, save_
 from fkg.vision.backbones import BACKBONES
 from fkg.vision.checkpoints import load_context, load_parser, save_context
 from fkg.vision.context import ContextModel, Design
-from fkg.vision.devices import best_device
+from fkg.vision.devices import best_device, plain_lack_of_memory
 from fkg.vision.extractor import Extractor
 from fkg.vision.occasion_model import load_occasion_model, save_occasion_model
 from fkg.vision.people import PersonDetector
@@ -53,6 +53,7 @@ def check_settings(out: Path, start: Path | None, backbone: str | None) -> None:
         raise FkgError(f"{out} holds a model already. Name another folder, or delete this one.")
 
 
+@plain_lack_of_memory()
 def train(
     annotations: Sequence[Annotation],
     out: Path,

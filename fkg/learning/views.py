@@ -1,6 +1,5 @@
 """Views of subjects: crops, plain or restaged at random, with the labels that still hold in them."""
 
-import os
 from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
@@ -11,15 +10,17 @@ from PIL import Image, ImageOps
 from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 
+from fkg.domain.looks import REGIONS
 from fkg.domain.records import Box
 from fkg.learning import staging
 from fkg.learning.examples import Answers, Labelled
 from fkg.learning.sheet import AnswerSheet
 from fkg.learning.staging import Mask
 from fkg.learning.subjects import Subject
+from fkg.machine import cores
 from fkg.vision.crops import PERSON_SIZE, frame_of, to_pixels, window_around
 from fkg.vision.parser import STRIDE
-from fkg.vision.parts import CLASSES, PARTS, REGIONS
+from fkg.vision.parts import CLASSES, PARTS
 from fkg.vision.questions import CATEGORY, INVISIBLE
 
 CLOTHES = ("outer", "top", "full", "bottom")
@@ -53,7 +54,7 @@ class Views(Dataset[View]):
         self.subjects, self.sheet, self.seed = subjects, sheet, seed
 
     def batches(self, numbers: Sequence[int], size: int) -> DataLoader[View]:
-        workers = min(MOST_WORKERS, max(0, (os.cpu_count() or 1) - 2)) if len(numbers) > 50 * size else 0
+        workers = min(MOST_WORKERS, max(0, cores() - 2)) if len(numbers) > 50 * size else 0
         return DataLoader(self, size, sampler=numbers, num_workers=workers)
 
     def __getitem__(self, number: int) -> View:

@@ -2,16 +2,12 @@
 
 import os
 import re
-from contextlib import suppress
-from pathlib import Path
-
-import psutil
 
 from fkg.domain.errors import FkgError
 from fkg.localdb.ports import LOOPBACK, Ports
+from fkg.machine import memory_bytes
 
 MEGABYTE = 2**20
-CONTAINER_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def server_settings(ports: Ports) -> str:
@@ -68,15 +64,7 @@ def jvm_flags() -> list[str]:
 
 def _memory(variable: str, share: float, most_megabytes: int) -> str:
     """A ceiling: Neo4j takes heap and page cache only as the graph needs them."""
-    size = os.environ.get(variable) or f"{min(int(_machine_memory() * share / MEGABYTE), most_megabytes)}m"
+    size = os.environ.get(variable) or f"{min(int(memory_bytes() * share / MEGABYTE), most_megabytes)}m"
     if not re.fullmatch(r"[1-9][0-9]*[mMgG]", size):
         raise FkgError(f"{variable} must be a size such as 512m or 4g, not {size!r}.")
     return size
-
-
-def _machine_memory() -> int:
-    limits = [psutil.virtual_memory().total]
-    for path in CONTAINER_MEMORY_LIMITS:
-        with suppress(OSError, ValueError):
-            limits.append(int(Path(path).read_text()))
-    return min(limits)

@@ -1,10 +1,12 @@
 """Where the models run, and in which precision."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import psutil
 import torch
 
+from fkg import machine
 from fkg.domain.errors import FkgError
 
 CPU = torch.device("cpu")
@@ -29,8 +31,16 @@ def extractors_that_fit() -> int:
     """How many processes should share the device. On a CPU, one keeps all the cores busy."""
     if (device := best_device()).type != "cuda":
         return 1
-    memory = min(torch.cuda.mem_get_info(device)[0], psutil.virtual_memory().available)
-    return max(1, min(memory // EXTRACTOR_BYTES, (os.cpu_count() or 1) // CORES_PER_EXTRACTOR, MOST_EXTRACTORS))
+    memory = min(torch.cuda.mem_get_info(device)[0], machine.memory_bytes() // 2)
+    return max(1, min(memory // EXTRACTOR_BYTES, machine.cores() // CORES_PER_EXTRACTOR, MOST_EXTRACTORS))
+
+
+@contextmanager
+def plain_lack_of_memory() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise FkgError("The GPU has too little free memory. Free some, or set FKG_DEVICE=cpu.") from error
 
 
 def lower_precision(device: torch.device) -> torch.autocast:

@@ -11,7 +11,7 @@ def test_memory_follows_a_containers_limit(tmp_path, monkeypatch, limit, heap, p
     monkeypatch.delenv("FKG_NEO4J_PAGE_CACHE")
     (tmp_path / "limited").write_text(f"{limit}\n")
     (tmp_path / "unlimited").write_text("max\n")
-    monkeypatch.setattr(settings, "CONTAINER_MEMORY_LIMITS", list(tmp_path.iterdir()))
+    monkeypatch.setattr("fkg.machine.CONTAINER_MEMORY_LIMITS", list(tmp_path.iterdir()))
     assert f"-Xmx{heap}" in settings.jvm_flags()
     assert f"server.memory.pagecache.size={page_cache}\n" in settings.server_settings(Ports(1, 2))
 

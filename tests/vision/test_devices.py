@@ -1,7 +1,3 @@
-import os
-from functools import partial
-
-import psutil
 import pytest
 import torch
 
@@ -20,6 +16,6 @@ def test_a_device_that_is_not_there_is_named(name, monkeypatch):
 def test_a_crew_fits_the_memory_and_the_cores(gigabytes, cores, size, monkeypatch):
     monkeypatch.setattr(devices, "best_device", lambda: torch.device("cuda"))
     monkeypatch.setattr(torch.cuda, "mem_get_info", lambda _: (gigabytes * 2**30, 0))
-    monkeypatch.setattr(psutil, "virtual_memory", partial(psutil.virtual_memory()._replace, available=2**37))
-    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    monkeypatch.setattr("fkg.machine.memory_bytes", lambda: 2**37)
+    monkeypatch.setattr("fkg.machine.cores", lambda: cores)
     assert devices.extractors_that_fit() == size
