@@ -8,6 +8,7 @@ from torch import Tensor
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import Box, Occasion, Record
+from fkg.domain.taxonomy import Taxonomy
 from fkg.vision import context, siglip
 from fkg.vision.crops import PERSON_SIZE, frame_of, scaled, to_pixels, window_around
 from fkg.vision.decoding import Picture, decode
@@ -40,7 +41,7 @@ class Draft:
         window = window_around(box, frame_of(self.picture.image))
         return Crop(self._in_photo(box), self._in_photo(window), to_pixels(self.picture.image, PERSON_SIZE, window))
 
-    def record(self, for_graph: bool) -> Record:
+    def record(self, taxonomy: Taxonomy, for_graph: bool) -> Record:
         record = Record(
             photo=self.photo.name,
             sha256=self.photo.sha256,
@@ -49,7 +50,7 @@ class Draft:
             post=self.photo.post,
             occasion=self.occasion,
             advert=self.advert,
-            people=[at_occasion(look.person, self.occasion) for look in self.looks],
+            people=[at_occasion(look.person, self.occasion, taxonomy) for look in self.looks],
         )
         if for_graph:
             self._add_evidence(record)

@@ -1,6 +1,5 @@
 """The extractor: photos in, records out."""
 
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -13,14 +12,14 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import Record
 from fkg.domain.taxonomy import Taxonomy
+from fkg.machine import cores
 from fkg.vision.adverts import AdvertSpotter
 from fkg.vision.checkpoints import load_context, load_parser
 from fkg.vision.crops import frame_of
-from fkg.vision.devices import best_device
+from fkg.vision.devices import best_device, plain_lack_of_memory
 from fkg.vision.drafts import Draft, open_draft
 from fkg.vision.looks import LookReader
 from fkg.vision.occasion_model import load_occasion_model
@@ -32,7 +31,7 @@ from fkg.vision.weights import model_folder
 
 # While one batch decodes or runs Python, the others keep the processor or the GPU busy.
 BATCHES_AT_ONCE = 3
-CPU_BATCH, GPU_BATCH = min(max(4, os.cpu_count() or 1), 32), 64
+CPU_BATCH, GPU_BATCH = min(max(4, cores()), 32), 64
 
 
 class Observation(NamedTuple):
@@ -44,6 +43,7 @@ class Observation(NamedTuple):
 
 
 class Extractor:
+    @plain_lack_of_memory()
     def __init__(
         self,
         taxonomy: Taxonomy,
@@ -64,6 +64,7 @@ class Extractor:
         self.occasions = OccasionReader(taxonomy)
         self.occasion_model = load_occasion_model(folder, taxonomy)
         self.spot_adverts = AdvertSpotter()
+        self.taxonomy = taxonomy
         self.catalogue = catalogue
         self.for_graph = for_graph
         self.batch_size = CPU_BATCH if device.type == "cpu" else GPU_BATCH
@@ -95,11 +96,14 @@ class Extractor:
         with self._using_device:
             self._fill([draft for draft in drafts if isinstance(draft, Draft)], pool)
         return [
-            Observation(one.record(self.for_graph), one.scene, one.clothes) if isinstance(one, Draft) else one
+            Observation(one.record(self.taxonomy, self.for_graph), one.scene, one.clothes)
+            if isinstance(one, Draft)
+            else one
             for one in drafts
         ]
 
     @torch.no_grad()
+    @plain_lack_of_memory()
     def _fill(self, drafts: Sequence[Draft], pool: Executor) -> None:
         """A GPU that runs out of memory is given the same photos again, fewer at a time."""
         while drafts:
@@ -109,9 +113,9 @@ class Extractor:
                 if not self.catalogue:
                     self._read_scenes(drafts[:size])
                 drafts = drafts[size:]
-            except torch.OutOfMemoryError as error:
+            except torch.OutOfMemoryError:
                 if size == 1:
-                    raise FkgError("The GPU has too little free memory for one photo. Set FKG_DEVICE=cpu.") from error
+                    raise
                 self.batch_size = min(self.batch_size, size // 2)
 
     def _read_people(self, drafts: Sequence[Draft], pool: Executor) -> None:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from fkg.domain.records import Garment, Occasion, Person
+from fkg.domain.taxonomy import Taxonomy
 
 # Below this, a garment is a guess at a blur or at the back of a head.
 MIN_SCORE = 0.15
@@ -33,7 +34,9 @@ def coherent(garments: dict[str, Garment], presence: dict[str, float]) -> list[G
     return [garment for part, garment in garments.items() if part in kept]
 
 
-def at_occasion(person: Person, occasion: Occasion | None) -> Person:
+def at_occasion(person: Person, occasion: Occasion | None, taxonomy: Taxonomy) -> Person:
+    if not taxonomy.categories.keys() >= {"dress", "wedding_dress"}:
+        return person
     return replace(
         person, garments=[replace(one, category=_category(one, person, occasion)) for one in person.garments]
     )
@@ -49,7 +52,7 @@ def _category(garment: Garment, wearer: Person, occasion: Occasion | None) -> st
 
 
 def _bridal(garment: Garment) -> bool:
-    values = {dimension: attribute.value for dimension, attribute in garment.attributes.items()}
+    values = garment.values
     return (
         garment.category == "dress"
         and values.get("color") == "white"

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from fkg.domain.records import Attribute, Garment, Occasion, Person
 from fkg.vision.outfits import at_occasion, coherent
@@ -33,16 +34,24 @@ def test_an_outfit_is_one_that_someone_could_wear(seen, kept):
         ("prom", "young", "white", "floor", "dress"),
     ],
 )
-def test_a_long_white_dress_at_a_wedding_is_the_brides(occasion, age_group, color, length, category):
+def test_a_long_white_dress_at_a_wedding_is_the_brides(taxonomy, occasion, age_group, color, length, category):
     attributes = {"color": Attribute(color)} | ({"skirt_length": Attribute(length)} if length else {})
     person = Person(age_group=age_group, garments=[Garment(category="dress", attributes=attributes)])
-    assert at_occasion(person, Occasion(name=occasion)).garments[0].category == category
+    assert at_occasion(person, Occasion(name=occasion), taxonomy).garments[0].category == category
 
 
-def test_a_white_gown_at_a_gala_is_no_wedding_dress():
+def test_a_white_gown_at_a_gala_is_no_wedding_dress(taxonomy):
     person = Person(garments=[Garment(category="wedding_dress")])
-    assert at_occasion(person, Occasion(name="gala")).garments[0].category == "dress"
-    assert at_occasion(person, None).garments[0].category == "wedding_dress"
+    assert at_occasion(person, Occasion(name="gala"), taxonomy).garments[0].category == "dress"
+    assert at_occasion(person, None, taxonomy).garments[0].category == "wedding_dress"
+
+
+def test_a_taxonomy_without_wedding_dresses_gets_none(taxonomy):
+    plain = replace(
+        taxonomy, groups={name: group for name, group in taxonomy.groups.items() if name == "full"}, dimensions={}
+    )
+    person = Person(garments=[Garment(category="dress", attributes={"color": Attribute("white")})])
+    assert at_occasion(person, Occasion(name="wedding"), plain) == person
 
 
 @pytest.mark.parametrize(
