@@ -48,7 +48,7 @@ def looks_in(records: Sequence[Record], taxonomy: Taxonomy) -> Iterator[Look]:
     for record in records:
         for person in looks_of([record], taxonomy):
             garments = [
-                Style.of(garment.category, {name: told.value for name, told in garment.attributes.items()})
+                Style.of(garment.category, garment.values)
                 for garment in person.garments
                 if taxonomy.group_of[garment.category] != "role"
             ]

@@ -64,4 +64,4 @@ class OutfitCheck:
 
 
 def _key(garment: Garment) -> str:
-    return Style.of(garment.category, {name: told.value for name, told in garment.attributes.items()}).key
+    return Style.of(garment.category, garment.values).key

@@ -110,10 +110,7 @@ def _rows(record: "Record", taxonomy: "Taxonomy") -> Iterator[list[str | None]]:
 
     heading = [record.photo, record.occasion.name if record.occasion else None]
     for person in record.people:
-        styles = (
-            Style.of(garment.category, {name: found.value for name, found in garment.attributes.items()})
-            for garment in person.garments
-        )
+        styles = (Style.of(garment.category, garment.values) for garment in person.garments)
         who = " ".join(filter(None, [person.age_group, person.gender])) or "person"
         yield [*heading, who, ", ".join(style.name(taxonomy) for style in styles)]
         heading = [None, None]

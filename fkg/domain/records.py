@@ -56,6 +56,11 @@ class Garment(Plain, kw_only=True):
     attributes: dict[str, Attribute] = {}
     keypoints: dict[str, Point] = {}
 
+    @property
+    def values(self) -> dict[str, str]:
+        """The attributes without their scores."""
+        return {dimension: attribute.value for dimension, attribute in self.attributes.items()}
+
 
 class Person(Plain, kw_only=True):
     box: Box | None = None

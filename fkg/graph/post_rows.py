@@ -71,8 +71,7 @@ class PostRows:
         return ";".join(parts), (name, look.gender, look.age_group, look.visible, [one for _, one in garments], picture)
 
     def _garment(self, garment: Garment) -> tuple[str, Any]:
-        values = {dimension: attribute.value for dimension, attribute in garment.attributes.items()}
-        style = Style.of(garment.category, values)
+        style = Style.of(garment.category, values := garment.values)
         name = self._garment_name(garment.category, values.get("color"))
         attributes = [
             [self._attribute_positions[dimension, attribute.value], attribute.score]

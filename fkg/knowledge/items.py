@@ -86,7 +86,7 @@ def items_of(record: Record) -> list[dict[str, Any]]:
             "id": name if len(garments) == 1 else f"{name}#{number}-{garment.category}",
             "style": {
                 "category": garment.category,
-                "attributes": [{"dimension": name, "value": told.value} for name, told in garment.attributes.items()],
+                "attributes": [{"dimension": name, "value": value} for name, value in garment.values.items()],
             },
         }
         for number, garment in enumerate(garments, start=1)

@@ -68,5 +68,5 @@ def _labels(record: Record) -> set[tuple[str, str]]:
     return {
         *([(OCCASION, record.occasion.name)] if record.occasion else []),
         *((CATEGORY, garment.category) for garment in garments),
-        *((name, found.value) for garment in garments for name, found in garment.attributes.items()),
+        *(pair for garment in garments for pair in garment.values.items()),
     }

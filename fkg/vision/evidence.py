@@ -12,7 +12,7 @@ from PIL import Image, ImageFilter
 
 from fkg.domain.cutouts import encode_cutouts
 from fkg.domain.records import Box
-from fkg.vision.crops import area, scaled
+from fkg.vision.crops import area, scaled, shared_area
 from fkg.vision.cutouts import find_cutouts
 from fkg.vision.decoding import Picture
 from fkg.vision.looks import Look
@@ -78,8 +78,7 @@ def _bystander(box: Box, wearer: Box) -> Box:
     """Another person's head and shoulders; all of someone who is carried, in front, or lying down."""
     x0, y0, x1, y1 = box
     width, height = x1 - x0, y1 - y0
-    across, down = min(x1, wearer[2]) - max(x0, wearer[0]), min(y1, wearer[3]) - max(y0, wearer[1])
-    if max(across, 0) * max(down, 0) > 0.7 * area(box) or width > LYING * height:
+    if shared_area(box, wearer) > 0.7 * area(box) or width > LYING * height:
         return box
     return x0, y0, x1, y0 + min(height, max(2 * HEAD_OF_HEIGHT * height, HEAD_OF_BREADTH * width))
 

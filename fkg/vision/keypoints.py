@@ -86,7 +86,7 @@ def find_keypoints(garment: Garment, part: str, masks: NDArray[np.float16], aspe
 
 
 def _upper(figure: Figure, garment: Garment, part: str) -> Found:
-    said = {name: attribute.value for name, attribute in garment.attributes.items()}
+    said = garment.values
     trunk, cells = _trunk(figure), figure.cells
     if part == "full":
         yield from _pair("hemline", _lower_corners(cells))

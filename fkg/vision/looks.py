@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from fkg.domain.looks import REGIONS
 from fkg.domain.records import Attribute, Box, Garment, Person
 from fkg.domain.taxonomy import Taxonomy
 from fkg.vision.backbones import mask_boxes
@@ -16,7 +17,7 @@ from fkg.vision.context import ContextModel
 from fkg.vision.heads import IMPOSSIBLE
 from fkg.vision.keypoints import find_keypoints
 from fkg.vision.outfits import coherent
-from fkg.vision.parts import PARTS, REGIONS
+from fkg.vision.parts import PARTS
 from fkg.vision.questions import AGE_GROUP, CATEGORY, GENDER, INVISIBLE
 from fkg.vision.sight import Sight
 

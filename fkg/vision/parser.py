@@ -6,8 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm, logsigmoid, pad, pixel_shuffle
 
+from fkg.domain.looks import REGIONS
 from fkg.vision.crops import PERSON_SIZE
-from fkg.vision.parts import CLASSES, PARTS, REGIONS
+from fkg.vision.parts import CLASSES, PARTS
 from fkg.vision.siglip import PATCH, TAPPED_LAYERS
 from fkg.vision.siglip import WIDTH as TOKEN_WIDTH
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fkg.domain.taxonomy import Region, Taxonomy
+from fkg.domain.taxonomy import Taxonomy
 
 # From head to feet, which is the order in which the context model reads them. The first is the whole person.
 PARTS = (
@@ -11,7 +11,6 @@ PARTS = (
 )
 # What a mask's pixel can be. Its garment classes have the numbers of their parts.
 CLASSES = ("background", *PARTS[1:], "skin", "hair")
-REGIONS: tuple[Region, ...] = ("head", "upper", "lower", "feet")
 
 # The groups and categories that a part can hold, where its name does not say. `top` is the layer below `outer`.
 HOLDS = {

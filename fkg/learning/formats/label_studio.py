@@ -2,7 +2,7 @@
 
 from base64 import b64decode, b64encode
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from io import BytesIO
 from typing import Annotated, Any, NamedTuple
@@ -137,13 +137,13 @@ def task(photo: Photo, guess: Record, model: str, drawn_at_random: bool) -> dict
     }
 
 
-def _regions(record: Record) -> Iterator[tuple[str, Box, dict[str, str | None]]]:
+def _regions(record: Record) -> Iterator[tuple[str, Box, Mapping[str, str | None]]]:
     for person in record.people:
         if person.box:
             yield PERSON, person.box, {GENDER: person.gender, AGE_GROUP: person.age_group}
         for garment in person.garments:
             if garment.box:
-                yield garment.category, garment.box, {name: one.value for name, one in garment.attributes.items()}
+                yield garment.category, garment.box, garment.values
 
 
 def _result(region: str, question: str, kind: str, answer: str, place: dict[str, float]) -> dict[str, Any]:

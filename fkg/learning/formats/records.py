@@ -70,5 +70,5 @@ def _person(person: Person, alone: bool, taxonomy: Taxonomy) -> PersonExample:
 
 
 def _garment(garment: Garment) -> Labelled:
-    answers = {CATEGORY: garment.category} | {name: found.value for name, found in garment.attributes.items()}
+    answers = {CATEGORY: garment.category} | garment.values
     return Labelled(clean={question: (answer,) for question, answer in answers.items()})
