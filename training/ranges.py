@@ -18,6 +18,9 @@ from fkg.vision.siglip import SCENE_SIZE
 from training.datasets import read_examples
 
 PHOTOS = 40
+BACKBONE = "detr.model.backbone.model"
+# Rounding these would make two thirds of each network's error: its first layers, and one whose input has huge outliers.
+LEFT_EXACT = ("layers.0.", "layers.5.mlp.fc2", f"{BACKBONE}.conv1", f"{BACKBONE}.layer1.0.")
 
 
 def measure(data: Path) -> None:
@@ -31,7 +34,9 @@ def measure(data: Path) -> None:
 
 def _save(name: Name, kind: type[nn.Module], inputs: list[torch.Tensor]) -> None:
     network = build_network(name)
-    layers = [path for path, layer in network.named_modules() if isinstance(layer, kind)]
+    layers = [
+        path for path, layer in network.named_modules() if isinstance(layer, kind) and not path.startswith(LEFT_EXACT)
+    ]
     ranges = measure_ranges(network, layers, (one[None] for one in inputs))
     save_file({layer: extremes.half() for layer, extremes in ranges.items()}, ranges_file(name))
 
