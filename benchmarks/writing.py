@@ -6,6 +6,7 @@ python -m benchmarks.writing scale --posts 8000
 Every run has a new Neo4j of its own, with fkg's settings.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -27,6 +28,7 @@ from py2neo.bulk import merge_nodes, merge_relationships
 
 from benchmarks.synthetic import Generator
 from fkg import localdb
+from fkg.cli import OBJECTS_BETWEEN_COLLECTIONS
 from fkg.cli.terminal import note, print_table
 from fkg.domain.hashtags import hashtags
 from fkg.domain.records import Record
@@ -151,6 +153,7 @@ def generated(posts: int) -> Iterator[Path]:
 @app.command()
 def peers(posts: int = 80_000, rounds: Annotated[int, typer.Option(help="The writers take turns.")] = 3) -> None:
     """From a file of records to committed facts."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     seconds, sizes = defaultdict(list), set()
     with generated(posts) as source:
         for name, write in [*WRITERS.items()] * rounds:

@@ -1,8 +1,5 @@
 // Writes posts that are new or have been cleared. Only a post is looked up: all that hangs from it is created.
 // The parts of a row are lists, which travel and unpack faster than maps; fkg/graph/post_rows.py makes them.
-MATCH (graph:FkgGraph)
-SET graph.revision = graph.revision + 1
-WITH graph.revision AS revision
 CALL () {
   UNWIND range(0, size($occasions) - 1) AS position
   MATCH (occasion:Occasion {name: $occasions[position]})
@@ -17,7 +14,7 @@ CALL () {
 }
 UNWIND $posts AS row
 MERGE (post:Post {id: row.id})
-SET post += row.post, post.taken_at = datetime(row.taken_at), post.revision = revision
+SET post += row.post, post.taken_at = datetime(row.taken_at), post.revision = $revision
 FOREACH (at IN row.at |
   FOREACH (occasion IN [occasions[at[0]]] |
     CREATE (post)-[:AT {score: at[1], source: at[2]}]->(occasion)))

@@ -1,2 +1,5 @@
+// A killed ingest may have added posts without a revision, so their number is compared too.
 MATCH (graph:FkgGraph)
-RETURN graph.format AS format, graph.id AS id, graph.revision AS revision, graph.aggregated AS aggregated
+CALL () { MATCH (:Post) RETURN count(*) AS posts }
+RETURN graph.format AS format, graph.id AS id, graph.revision AS revision,
+  CASE WHEN graph.aggregated_posts = posts THEN graph.aggregated END AS aggregated

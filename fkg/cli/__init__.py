@@ -19,6 +19,8 @@ from fkg.cli.terminal import note
 from fkg.domain.errors import FkgError
 
 INTERRUPTED = 130
+# Commands make millions of short-lived rows and few cycles, so Python's 700 would have it collect for nothing.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(db.app, name="db")
@@ -44,8 +46,7 @@ def about() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Runs a command. A fault that the user can fix ends it with one line; Typer ends it quietly at a closed pipe."""
-    # Commands make millions of short-lived rows and few cycles: by default, collecting takes a third of an ingest.
-    gc.set_threshold(100_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app(arguments, prog_name="fkg")
     except (FkgError, OSError) as error:

@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -43,18 +44,40 @@ class DatabaseHaltedError(DatabaseUnavailableError):
     """Neo4j failed to write, and serves nothing until it is restarted."""
 
 
+class _Unlogged(list[Any]):
+    """The driver writes out every parameter for its debug log, on or off, which takes longer than sending it."""
+
+    def __repr__(self) -> str:
+        return "[…]"
+
+
 class Transaction:
-    def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
-        self._transaction = transaction
+    def __init__(self, graph: "Graph", transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
+        self._graph, self._transaction = graph, transaction
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
         return self.query(statement(name), **parameters)
+
+    def commit_beside(self, name: str, each: Sequence[Row]) -> None:
+        """Runs a statement with each of these parameters, all at once, in transactions that commit by themselves.
+
+        They must not need a lock that this one holds. None is retried alone: its fault is this transaction's.
+        """
+
+        def commit(parameters: Row) -> None:
+            graph = self._graph
+            with graph.driver.session(database=graph.database) as session, session.begin_transaction() as own:
+                Transaction(graph, own).run(name, **parameters)
+
+        with ThreadPoolExecutor(len(each)) as senders:
+            list(senders.map(commit, each))
 
     def query(self, text: str, /, **parameters: Any) -> list[Row]:
         return [record.data() for record in self.records(text, **parameters)]
 
     def records(self, text: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
-        return iter(self._transaction.run(text, parameters))
+        lists = {name: _Unlogged(value) for name, value in parameters.items() if isinstance(value, list)}
+        return iter(self._transaction.run(text, parameters | lists))
 
     def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
         return self.records(statement(name), **parameters)
@@ -81,17 +104,17 @@ class Graph:
 
     def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
         with self._session(neo4j.READ_ACCESS) as session, session.begin_transaction() as transaction:
-            yield from Transaction(transaction).stream(name, **parameters)
+            yield from Transaction(self, transaction).stream(name, **parameters)
 
     def read_transaction(self, work: Callable[[Transaction], Result]) -> Result:
         """`work` runs again after a passing fault, such as a restart."""
         with self._session(neo4j.READ_ACCESS) as session:
-            return session.execute_read(lambda transaction: work(Transaction(transaction)))
+            return session.execute_read(lambda transaction: work(Transaction(self, transaction)))
 
     def write_transaction(self, work: Callable[[Transaction], Result]) -> Result:
         """All of `work` is stored or none of it. It runs again after a passing fault, such as a deadlock."""
         with self._session(neo4j.WRITE_ACCESS) as session:
-            return session.execute_write(lambda transaction: work(Transaction(transaction)))
+            return session.execute_write(lambda transaction: work(Transaction(self, transaction)))
 
     def ping(self) -> None:
         """Raises at once, with no retries, unless the database answers."""

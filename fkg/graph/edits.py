@@ -14,6 +14,8 @@ from fkg.graph.pictures import delete_pictures, save_pictures
 from fkg.graph.post_rows import PostRows
 from fkg.graph.reposts import comparable, find_reposts
 
+LANES, LEAST_POSTS_A_LANE = 4, 200
+
 _decode_entry = msgspec.json.Decoder(Entry).decode
 
 
@@ -75,10 +77,17 @@ class Edit:
         gone = sorted(set(stale) - {row["id"] for row in posts})
         run = self._transaction.run
         had = {row["picture"] for row in run("write/clear_posts", ids=stale, dropped=gone)} if stale else set()
-        if stale or left_out:
-            run("write/left_out", ids=stale, posts=left_out)
-        run("write/posts", posts=posts, occasions=rows.occasions, attributes=rows.attributes)
-        # Before the commit: if the run dies in between, the next one makes these same changes again.
+        # Before any commit: if the run dies in between, the next one makes these same changes again.
         named = {look[-1] for row in posts for look in row["looks"]}
         save_pictures({name: jpeg for name, jpeg in pictures.items() if name in named})
+        shared = run("write/revise")[0] | {"occasions": rows.occasions, "attributes": rows.attributes}
+        # One transaction keeps only one of Neo4j's cores busy. If no stored post changes, any part may commit alone.
+        if not stale and (lanes := min(LANES, len(posts) // LEAST_POSTS_A_LANE)) > 1:
+            each = [shared | {"posts": posts[lane::lanes]} for lane in range(lanes)]
+            self._transaction.commit_beside("write/posts", each)
+            posts = []
+        if stale or left_out:
+            run("write/left_out", ids=stale, posts=left_out)
+        if posts:
+            run("write/posts", posts=posts, **shared)
         delete_pictures(had - named)

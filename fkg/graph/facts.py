@@ -63,7 +63,7 @@ def write_records(graph: Graph, records: Iterable[Record], taxonomy: Taxonomy) -
 
 
 class FactWriter:
-    """Stores posts in batches, each in one transaction. Neo4j works on one while the next is being made."""
+    """Stores posts in batches. Neo4j works on one while the next is being made."""
 
     def __init__(
         self, graph: Graph, taxonomy: Taxonomy, stored: Callable[[Receipt], None], default_country: str | None = None

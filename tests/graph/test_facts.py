@@ -1,14 +1,18 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from itertools import count
 
 import py2neo
 import pytest
+from neo4j.exceptions import ServiceUnavailable
 
 from fkg.domain.records import Occasion
-from fkg.graph import facts
+from fkg.graph import edits, facts
+from fkg.graph.connection import Transaction
 from fkg.graph.entries import Outcome
 from fkg.graph.facts import FactWriter, write_records
 from fkg.graph.layout import prepare, read_version
+from fkg.knowledge.aggregation import aggregate
 from tests.wardrobe import person, record
 
 DRESS, SUIT = person("dress|color=red"), person("suit")
@@ -125,6 +129,41 @@ def test_writers_at_once_store_each_post_once(graph, taxonomy, wardrobes, monkey
         outcomes = list(pool.map(lambda order: write_records(graph, records[::order], taxonomy), [1, -1, 1]))
     assert sum(outcome[Outcome.NEW] for outcome in outcomes) == 60
     assert list(wardrobes().values()) == [["dress"]] * 60
+
+
+@pytest.fixture
+def failing_lane(monkeypatch):
+    """New posts go in lanes. The first lane is stored, and its answer is then lost to this fault."""
+
+    def fail_with(fault):
+        def run(transaction, name, /, **parameters):
+            rows = plain_run(transaction, name, **parameters)
+            if name == "write/posts" and next(lanes) == 0:
+                transaction._transaction.commit()
+                raise fault
+            return rows
+
+        plain_run, lanes = Transaction.run, count()
+        monkeypatch.setattr(edits, "LEAST_POSTS_A_LANE", 2)
+        monkeypatch.setattr(Transaction, "run", run)
+
+    return fail_with
+
+
+def test_a_passing_fault_in_one_lane_doubles_nothing(write, wardrobes, failing_lane):
+    failing_lane(ServiceUnavailable())
+    write(*(record(f"{number}.jpg", DRESS, id=str(number)) for number in range(9)))
+    assert list(wardrobes().values()) == [["dress"]] * 9
+
+
+def test_posts_that_a_dying_run_has_added_are_still_to_be_aggregated(graph, taxonomy, write, failing_lane):
+    write(record("first.jpg", SUIT))
+    aggregate(graph, taxonomy)
+    assert read_version(graph).aggregated == read_version(graph).revision
+    failing_lane(MemoryError())
+    with pytest.raises(MemoryError):
+        write(*(record(f"{number}.jpg", DRESS) for number in range(9)))
+    assert read_version(graph).aggregated != read_version(graph).revision
 
 
 def test_an_interrupted_writer_stores_what_it_was_given(graph, taxonomy, wardrobes):
