@@ -3,14 +3,8 @@
 from collections.abc import Iterator, Sized
 from typing import TypeVar
 
-from strawberry.extensions import (
-    AddValidationRules,
-    MaxAliasesLimiter,
-    MaxTokensLimiter,
-    ParserCache,
-    QueryDepthLimiter,
-    ValidationCache,
-)
+from graphql import DocumentNode
+from strawberry.extensions import MaxAliasesLimiter, QueryDepthLimiter, SchemaExtension
 
 from fkg.domain.errors import FkgError
 
@@ -26,27 +20,27 @@ ROWS = 100_000
 SECONDS = 60
 
 # A longer query has its data written into it, so it is large and unlikely to come again.
-LONGEST_CACHED_QUERY = 10_000
-# Made once, since the rules are part of the validation cache's key.
-RULES = [*QueryDepthLimiter(DEPTH).validation_rules, *MaxAliasesLimiter(ALIASES).validation_rules]
+LONGEST_KEPT, MOST_KEPT = 10_000, 256
+RULES = (*QueryDepthLimiter(DEPTH).validation_rules, *MaxAliasesLimiter(ALIASES).validation_rules)
+
+_valid_queries: dict[str, DocumentNode] = {}
 
 
-class ShortParserCache(ParserCache):
-    def on_parse(self) -> Iterator[None]:
-        yield from super().on_parse() if len(self.execution_context.query or "") <= LONGEST_CACHED_QUERY else [None]
+class Limits(SchemaExtension):
+    """Limits a query's size. One that has passed is kept by its text, so it is not parsed or checked again."""
 
-
-class ShortValidationCache(ValidationCache):
-    def on_validate(self) -> Iterator[None]:
-        yield from super().on_validate() if len(self.execution_context.query or "") <= LONGEST_CACHED_QUERY else [None]
-
-
-EXTENSIONS = (
-    lambda: MaxTokensLimiter(TOKENS),
-    lambda: AddValidationRules(RULES),
-    lambda: ShortParserCache(),
-    lambda: ShortValidationCache(),
-)
+    def on_operation(self) -> Iterator[None]:
+        run, query = self.execution_context, self.execution_context.query or ""
+        if document := _valid_queries.get(query):
+            run.graphql_document, run.validation_rules = document, ()
+        else:
+            run.parse_options["max_tokens"] = TOKENS
+            run.validation_rules += RULES
+        yield
+        if not document and run.graphql_document and run.pre_execution_errors == [] and len(query) <= LONGEST_KEPT:
+            if len(_valid_queries) == MOST_KEPT:
+                _valid_queries.clear()
+            _valid_queries[query] = run.graphql_document
 
 
 def within(name: str, number: int, least: int = 0, most: int = LIST_SIZE) -> int:

@@ -49,7 +49,7 @@ schema = Schema(
     Query,
     execution_context_class=Executor,
     extensions=[
-        *limits.EXTENSIONS,
+        limits.Limits,
         lambda: MaskErrors(_is_the_servers, "The server could not answer. /health says whether it reaches Neo4j."),
     ],
 )

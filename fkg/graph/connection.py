@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -101,6 +101,13 @@ class Graph:
     def query(self, text: str, /, **parameters: Any) -> list[Row]:
         """Runs Cypher text in a read transaction, in which the server refuses to write."""
         return self.read_transaction(lambda transaction: transaction.query(text, **parameters))
+
+    def values(self, name: str, /, **parameters: Any) -> list[Any]:
+        """The one value of each row, as it came. Unless a fault makes it retry, it takes one round trip, not three."""
+        with self._session(neo4j.READ_ACCESS) as session:
+            with suppress(exceptions.DriverError, exceptions.TransientError):
+                return session.run(statement(name), parameters).value()
+            return session.execute_read(lambda transaction: transaction.run(statement(name), parameters).value())
 
     def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
         with self._session(neo4j.READ_ACCESS) as session, session.begin_transaction() as transaction:

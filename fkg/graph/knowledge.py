@@ -56,23 +56,18 @@ def read_totals(graph: Graph) -> Row:
 
 def have_styles(graph: Graph, steps: Sequence[Step]) -> list[bool]:
     """For each step, whether its start is a stored style."""
-    return _answers(graph, "knowledge/have_styles", keys=[step.start for step in steps])
+    return graph.values("knowledge/have_styles", keys=[step.start for step in steps])
 
 
 def walk(graph: Graph, along: Walk, steps: Sequence[Step]) -> list[list[tuple[str, list[Any]]]]:
     """For each step, the far ends of its edges, each with the edge's seven numbers."""
     asked = {"steps": [step._asdict() for step in steps], "most": max(step.first for step in steps)}
     for _ in range(WALK_ATTEMPTS):
-        found = _answers(graph, f"knowledge/walk_{along}", **asked)
+        found = graph.values(f"knowledge/walk_{along}", **asked)
         # An edge loses its numbers if an aggregation commits while it is being read.
         if not any(None in numbers for edges in found for _, numbers in edges):
             break
     return [[(end, numbers) for end, numbers in edges if None not in numbers] for edges in found]
-
-
-def _answers(graph: Graph, name: str, **parameters: Any) -> list[Any]:
-    """The one value of each row, as it came: `Graph.read` would search each list for nodes to convert."""
-    return graph.read_transaction(lambda transaction: [value for (value,) in transaction.stream(name, **parameters)])
 
 
 def read_edges(graph: Graph) -> Iterator[Row]:
