@@ -4,10 +4,10 @@ import platform
 import sys
 from collections.abc import Callable, Sequence
 from hashlib import sha256
-from io import BytesIO
 from pathlib import Path
 from threading import Lock
 
+import numpy as np
 import openvino
 import torch
 from filelock import FileLock
@@ -40,6 +40,7 @@ class Compiled:
         self._ranges = ranges_file(name) if ranges_file(name).exists() and _is_x86() else None
         self._folder = cache_folder() / "compiled" / f"{name}-{self._version()}"
         self._models: dict[Shapes, openvino.CompiledModel] = {}
+        self._blobs: dict[Shapes, openvino.Tensor] = {}
         self._compile_missing()
 
     def __call__(self, *batches: Tensor) -> list[Tensor]:
@@ -58,14 +59,16 @@ class Compiled:
         if shapes not in self._models:
             try:
                 self._models[shapes] = self._load(shapes)
-            except (OSError, RuntimeError):
+            except (OSError, RuntimeError, ValueError):
                 self._file(shapes).unlink(missing_ok=True)
                 self._compile_missing()
                 self._models[shapes] = self._load(shapes)
         return self._models[shapes]
 
     def _load(self, shapes: Shapes) -> openvino.CompiledModel:
-        return self._core.import_model(BytesIO(self._file(shapes).read_bytes()), "CPU", SETTINGS)
+        # The model reads its weights from the mapped file, which must therefore stay open.
+        self._blobs[shapes] = openvino.Tensor(np.memmap(self._file(shapes), np.uint8, "c"), shared_memory=True)
+        return self._core.import_model(self._blobs[shapes], "CPU", SETTINGS)
 
     def _compile_missing(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
