@@ -119,7 +119,7 @@ class Graph:
             return session.execute_read(lambda transaction: work(Transaction(self, transaction)))
 
     def write_transaction(self, work: Callable[[Transaction], Result]) -> Result:
-        """All of `work` is stored or none of it. It runs again after a passing fault, such as a deadlock."""
+        """All of `work` is stored or none, but for `commit_beside`. It runs again after a passing fault."""
         with self._session(neo4j.WRITE_ACCESS) as session:
             return session.execute_write(lambda transaction: work(Transaction(self, transaction)))
 

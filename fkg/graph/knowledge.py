@@ -40,12 +40,13 @@ def replace_knowledge(
 
     def work(transaction: Transaction) -> None:
         transaction.run("write/lock")
+        posts = transaction.run("knowledge/totals")[0]["posts"]
         parts = derive(read_facts(transaction))
         transaction.run("knowledge/clear_edges")
         for part, rows in parts:
             transaction.run(f"knowledge/write_{part}", rows=rows)
         transaction.run("knowledge/clear_nodes")
-        transaction.run("knowledge/mark", version=version)
+        transaction.run("knowledge/mark", version=version, posts=posts)
 
     graph.write_transaction(work)
 

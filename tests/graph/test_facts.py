@@ -156,6 +156,13 @@ def test_a_passing_fault_in_one_lane_doubles_nothing(write, wardrobes, failing_l
     assert list(wardrobes().values()) == [["dress"]] * 9
 
 
+def test_a_post_that_lands_after_it_was_looked_for_is_not_doubled(write, wardrobes, monkeypatch):
+    write(record("1.jpg", DRESS, id="1"))
+    monkeypatch.setattr(edits.Edit, "load_posts", lambda *_: None)
+    write(record("1.jpg", DRESS, id="1"))
+    assert wardrobes() == {"1": ["dress"]}
+
+
 def test_posts_that_a_dying_run_has_added_are_still_to_be_aggregated(graph, taxonomy, write, failing_lane):
     write(record("first.jpg", SUIT))
     aggregate(graph, taxonomy)
