@@ -1,5 +1,6 @@
 """Runs the extractor, loading it only for a photo that needs it, and marks what each record was extracted with."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -70,7 +71,9 @@ class Extraction:
         """The processes that suit this machine and so many photos."""
         from fkg.vision.devices import extractors_that_fit
 
-        return Crew(self.load, extractors_that_fit() if photos >= PHOTOS_WORTH_A_CREW else 1)
+        # Before 3.11.5, Python's process pool can hang when a process dies.
+        several = photos >= PHOTOS_WORTH_A_CREW and sys.version_info >= (3, 11, 5)
+        return Crew(self.load, extractors_that_fit() if several else 1)
 
     def load(self) -> Extract:
         from fkg.vision.extractor import Extractor
