@@ -9,6 +9,13 @@ from fkg.domain.taxonomy import load_taxonomy
 from fkg.graph.connection import connect
 
 
+def pytest_configure():
+    """Ray reads these when any test first imports it. The first keeps it to the loopback address, on any system."""
+    for name in ("ENABLE_WINDOWS_OR_OSX_CLUSTER", "USAGE_STATS_ENABLED", "ENABLE_AUTO_CONNECT"):
+        os.environ[f"RAY_{name}"] = "0"
+    os.environ["RAY_enable_metrics_collection"] = "0"  # noqa: SIM112
+
+
 @pytest.fixture(scope="session")
 def taxonomy():
     return load_taxonomy()

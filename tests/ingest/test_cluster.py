@@ -25,13 +25,11 @@ FACTS = """MATCH (post:Post)-[:SHOWS]->(look:Person)-[:WEARS]->(garment:Garment)
 @pytest.fixture(scope="module")
 def address():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # On any system, this keeps Ray to the loopback address.
-        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-        patch.setenv("RAY_ENABLE_AUTO_CONNECT", "0")
-        patch.setenv("RAY_enable_metrics_collection", "0")
         from ray._private.node import Node
+        from ray._private.ray_constants import ENABLE_RAY_CLUSTER
         from ray.cluster_utils import Cluster as LocalCluster
 
+        assert not ENABLE_RAY_CLUSTER, "Ray would listen on this machine's outward address"
         # Even with no dashboard and no usage statistics, this process would ask the clouds' metadata addresses.
         patch.setattr(Node, "start_api_server", lambda *_, **__: None)
         head = {"num_cpus": 2, "num_gpus": 0, "include_dashboard": False, "object_store_memory": 200 * 2**20}
