@@ -24,7 +24,7 @@ install: $(INSTALLED)
 run: $(INSTALLED)
 	@case "$$PHOTOS" in \
 	  "") unset NEO4J_URI; export FKG_HOME=$(STARTER_HOME); PHOTOS=examples/starter.jsonl; \
-	      echo "No PHOTOS given: using the starter records. Other commands reach them with FKG_HOME=$(STARTER_HOME)" >&2 ;; \
+	      echo "No PHOTOS given: using the starter records. Put FKG_HOME=$(STARTER_HOME) before any command on them, also fkg db stop." >&2 ;; \
 	  "~/"*) PHOTOS="$$HOME/$${PHOTOS#??}" ;; \
 	esac; \
 	$(BIN)/fkg ingest -- "$$PHOTOS" && exec $(BIN)/fkg serve $(if $(PORT),--port "$(PORT)")

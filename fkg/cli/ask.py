@@ -91,6 +91,7 @@ def _answer(
         title, found = at(among.occasion or ""), questions.what_to_wear(snapshot, among, kind, view, ranking)
     if found:
         _print(f"Worn {title}", found, snapshot)
+        note(f"The {'most distinctive' if distinctive else 'surest'} first: a share from few posts counts for less.")
     else:
         note(f"Nothing was seen {title} in two posts or more of this slice.")
         note(coverage_line(snapshot))
@@ -103,8 +104,9 @@ def _print(title: str, found: Sequence["Match | Worn"], snapshot: "Snapshot") ->
             "█" * round(each.support.share * BAR_WIDTH) or "▏",
             f"{each.support.share:4.0%}",
             f"{each.support.count:,} of {each.support.total:,}",
+            f"{each.support.posts:,}",
             f"{each.support.lift:.1f}×",
         )
         for each in found
     ]
-    print_table([title, "", "Share", "Looks", "Lift"], rows)
+    print_table([title, "", "Share", "Looks", "Posts", "Lift"], rows)
