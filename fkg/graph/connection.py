@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions
 
-from fkg.domain.errors import FkgError
+from fkg.domain.errors import FkgError, first_line, last_line
 from fkg.folders import home_folder
 from fkg.graph.statements import statement
 from fkg.localdb import bolt_address, ensure_running, stop
@@ -198,23 +198,14 @@ def _plain_errors(uri: str) -> Iterator[None]:
     except exceptions.AuthError as error:
         raise DatabaseError(f"Neo4j at {uri} refused the login: wrong username or password.") from error
     except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
-        raise DatabaseUnavailableError(f"Cannot reach Neo4j at {uri}: {_last_line(str(error))}") from error
+        raise DatabaseUnavailableError(f"Cannot reach Neo4j at {uri}: {last_line(error)}") from error
     except exceptions.DatabaseUnavailable as error:
         raise DatabaseUnavailableError(f"Neo4j at {uri} runs but its database does not: see its debug.log.") from error
     except exceptions.Neo4jError as error:
         if error.code in HALTED_CODES:
             raise DatabaseHaltedError(f"Neo4j at {uri} has halted after a failed write. Is its disk full?") from error
-        raise DatabaseError(f"Neo4j: {_first_line(error.message)}") from error
+        raise DatabaseError(f"Neo4j: {first_line(error.message)}") from error
     except exceptions.DriverError as error:
-        raise DatabaseError(f"Neo4j at {uri}: {_first_line(str(error))}") from error
+        raise DatabaseError(f"Neo4j at {uri}: {first_line(error)}") from error
     except UnicodeEncodeError as error:
         raise FkgError(f"{error.object[:80]!r} has bytes that are not UTF-8 text.") from error
-
-
-def _last_line(message: str) -> str:
-    """The driver lists each address that it tried, and ends with the reason."""
-    return message.strip().rpartition("\n")[2]
-
-
-def _first_line(message: str) -> str:
-    return message.strip().partition("\n")[0]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
-from fkg.domain.errors import FkgError
+from fkg.domain.errors import FkgError, last_line
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import Record
 from fkg.ingest.parcels import Extract
@@ -57,16 +57,12 @@ class Cluster:
             ray.init(self.address, log_to_driver=False, logging_level=logging.CRITICAL)
         except (ConnectionError, RuntimeError) as error:
             raise FkgError(
-                f"Cannot join the Ray cluster at {self.address}: {_last_line(error).rstrip('.')}. "
+                f"Cannot join the Ray cluster at {self.address}: {last_line(error).rstrip('.')}. "
                 "This machine must be one of its nodes, with the same versions of Python and Ray."
             ) from error
         try:
             yield
         except ray.exceptions.RayError as error:
-            raise FkgError(f"Ray failed, and the same command goes on from here: {_last_line(error)}") from error
+            raise FkgError(f"Ray failed, and the same command goes on from here: {last_line(error)}") from error
         finally:
             ray.shutdown()
-
-
-def _last_line(error: Exception) -> str:
-    return str(error).strip().rpartition("\n")[2].strip()

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from torch import Tensor
 from torch.nn.functional import avg_pool2d
 
-from fkg.domain.errors import FkgError
+from fkg.domain.errors import FkgError, first_line
 from fkg.domain.taxonomy import load_taxonomy
 from fkg.vision.crops import PERSON_SIZE, to_pixels
 from fkg.vision.devices import CPU, best_device, best_precision
@@ -47,8 +47,7 @@ def check_device() -> str:
     try:
         found = read_figure(Extractor(load_taxonomy(), device=device))
     except RuntimeError as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise FkgError(f"{summary} cannot run the models: {cause}. FKG_DEVICE=cpu avoids it.") from error
+        raise FkgError(f"{summary} cannot run the models: {first_line(error)}. FKG_DEVICE=cpu avoids it.") from error
     if names := disagreements(expected, found):
         raise FkgError(f"{summary} and the CPU disagree on a picture's {', '.join(names)}. FKG_DEVICE=cpu avoids it.")
     return f"{summary}, reads a picture as the CPU does"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fkg.domain.errors import FkgError
+from fkg.domain.errors import FkgError, first_line
 
 SIGLIP = "google/siglip2-base-patch16-224"
 DETR = "facebook/detr-resnet-50"
@@ -20,5 +20,4 @@ def fetch(model: str, *extra_files: str) -> Path:
     try:
         return [Path(hf_hub_download(model, name)) for name in names][0].parent  # noqa: RUF015
     except Exception as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise FkgError(f"Cannot download the model {model} from Hugging Face: {cause}") from error
+        raise FkgError(f"Cannot download the model {model} from Hugging Face: {first_line(error)}") from error
