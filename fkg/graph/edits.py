@@ -85,9 +85,8 @@ class Edit:
         if not stale and (lanes := min(LANES, len(posts) // LEAST_POSTS_A_LANE)) > 1:
             each = [shared | {"posts": posts[lane::lanes]} for lane in range(lanes)]
             self._transaction.commit_beside("write/posts", each)
-            posts = []
+        elif posts:
+            run("write/posts", posts=posts, **shared)
         if stale or left_out:
             run("write/left_out", ids=stale, posts=left_out)
-        if posts:
-            run("write/posts", posts=posts, **shared)
         delete_pictures(had - named)

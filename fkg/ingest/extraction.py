@@ -91,7 +91,7 @@ class Extraction:
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             for name, data in weights.items():
                 Path(folder, name).write_bytes(data)
-            return replace(self, model=Path(folder), cluster=None).load()
+            return replace(self, model=Path(folder)).load()
 
     @cached_property
     def _setup(self) -> str:

@@ -46,9 +46,9 @@ def triplets(snapshot: Snapshot) -> pl.DataFrame:
     """A row for each garment: who wore it, what it is, and at which occasion, where and when."""
     who, where = ["post", "gender", "age_group"], ["occasion", "guessed", "country", "city", "season", "day"]
     looks, garments = snapshot.looks[*who, *where][snapshot.wearer], snapshot.garments
-    dimensions, fixed = snapshot.taxonomy.dimensions, ["look", "category", *who, *where]
+    dimensions = snapshot.taxonomy.dimensions
     # A user's own dimension may have the name of another column, as a garment's `season` does.
-    columns = {name: f"garment.{name}" if name in fixed else name for name in dimensions}
+    columns = {name: f"garment.{name}" if name in looks.columns else name for name in dimensions}
     return garments.select(
         "look",
         *looks[who],

@@ -77,14 +77,16 @@ def score_outfits(
 
 def _with_clashes(score: OutfitScore, garments: Sequence[Style], taxonomy: Taxonomy) -> OutfitScore:
     pairs = [*combinations(garments, 2)]
-    clashes = [
-        Reason(f"{one.name(taxonomy)} with {other.name(taxonomy)}: not worn together", effect, UNCOUNTED)
+    texts = [
+        f"{one.name(taxonomy)} with {other.name(taxonomy)}: not worn together"
         for one, other in pairs
         if clash(one.category, other.category, taxonomy)
-        for effect in [-LARGEST_EFFECT / len(pairs)]
     ]
+    if not texts:
+        return score
+    clashes = [Reason(text, -LARGEST_EFFECT / len(pairs), UNCOUNTED) for text in texts]
     strongest = sorted([*clashes, *score.reasons], key=lambda reason: -abs(reason.effect))
-    return score._replace(reasons=strongest[:MOST_REASONS]) if clashes else score
+    return score._replace(reasons=strongest[:MOST_REASONS])
 
 
 def clash(one: str, other: str, taxonomy: Taxonomy) -> bool:
