@@ -4,7 +4,6 @@ import logging
 import os
 import socket
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from urllib.parse import urlsplit
@@ -39,30 +38,29 @@ class Cluster:
 
     def extract(self, load: Callable[[], Extract], photos: Iterable[Photo]) -> Iterator[Record | Skipped]:
         """One result a photo, in order. Each worker calls `load` once."""
-        with self._joined():
-            from fkg.ingest.streaming import extract_in_parcels
+        self._join()
+        from ray.exceptions import RayError
 
+        from fkg.ingest.streaming import extract_in_parcels
+
+        try:
             yield from extract_in_parcels(load, photos)
+        except RayError as error:
+            raise FkgError(f"Ray failed, and the same command goes on from here: {last_line(error)}") from error
 
-    @contextmanager
-    def _joined(self) -> Iterator[None]:
+    def _join(self) -> None:
+        """Until this process ends: threads of Ray Data outlive a run, and end the process if they find Ray gone."""
         os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-        # A thread of Ray's that outlives the run would otherwise start a cluster of its own.
+        # Such a thread must never start a cluster of its own.
         os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"
         # Without a limit, a port that is open but is not Ray's is tried for many minutes.
         os.environ.setdefault("RAY_NUM_REDIS_GET_RETRIES", "1")
         import ray
 
         try:
-            ray.init(self.address, log_to_driver=False, logging_level=logging.CRITICAL)
+            ray.init(self.address, ignore_reinit_error=True, log_to_driver=False, logging_level=logging.CRITICAL)
         except (ConnectionError, RuntimeError) as error:
             raise FkgError(
                 f"Cannot join the Ray cluster at {self.address}: {last_line(error).rstrip('.')}. "
                 "This machine must be one of its nodes, with the same versions of Python and Ray."
             ) from error
-        try:
-            yield
-        except ray.exceptions.RayError as error:
-            raise FkgError(f"Ray failed, and the same command goes on from here: {last_line(error)}") from error
-        finally:
-            ray.shutdown()

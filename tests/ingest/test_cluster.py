@@ -5,7 +5,9 @@ import shutil
 import socket
 import threading
 import time
+from contextlib import closing
 from functools import partial
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -25,6 +27,7 @@ FACTS = """MATCH (post:Post)-[:SHOWS]->(look:Person)-[:WEARS]->(garment:Garment)
 @pytest.fixture(scope="module")
 def address():
     with pytest.MonkeyPatch.context() as patch:
+        import ray
         from ray._private.node import Node
         from ray._private.ray_constants import ENABLE_RAY_CLUSTER
         from ray.cluster_utils import Cluster as LocalCluster
@@ -36,7 +39,17 @@ def address():
         local = LocalCluster(initialize_head=True, head_node_args=head)
         assert local.address.startswith("127.0.0.1:")
         yield local.address
+        wait_for_readers()
+        ray.shutdown()
         local.shutdown()
+
+
+def wait_for_readers():
+    """Ray Data does not wait for these threads itself, and one that finds Ray gone ends the process."""
+    for thread in threading.enumerate():
+        if thread.name == "iter_threaded":
+            thread.join(60)
+            assert not thread.is_alive()
 
 
 def busy(title):
@@ -113,6 +126,25 @@ def test_a_worker_that_fails_on_every_photo_ends_the_run(address):
 
     with pytest.raises(FkgError, match=r"^On the Ray node 127\.0\.0\.1: Over 100 photos in a row .*The GPU is lost"):
         list(Cluster(address).extract(lambda: broken, [Photo("one", bytes)] * 200))
+
+
+def test_a_run_that_ends_early_frees_the_cluster_and_outlives_a_slow_reader(address, monkeypatch):
+    import ray
+
+    def slowly(*arguments, get=ray.get, **options):
+        if threading.current_thread().name == "iter_threaded":
+            time.sleep(0.5)
+            answered.append(ray.is_initialized())
+        return get(*arguments, **options)
+
+    answered = []
+    monkeypatch.setattr("ray.data._internal.block_batching.util.ray", SimpleNamespace(**vars(ray) | {"get": slowly}))
+    skip = lambda photos: (Skipped(photo.name, "") for photo in photos)  # noqa: E731
+    with closing(Cluster(address).extract(lambda: skip, [Photo("one", bytes)] * 200)) as results:
+        next(results)
+    wait_for_readers()
+    assert set(answered) == {True}
+    assert ray.get(ray.remote(num_cpus=2)(lambda: "free").remote(), timeout=60) == "free"
 
 
 def test_workers_fit_the_cluster():
