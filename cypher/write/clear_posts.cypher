@@ -3,7 +3,6 @@
 UNWIND $ids AS wanted
 MATCH (post:Post {id: wanted})
 USING INDEX post:Post(id)
-REMOVE post.revision
 WITH post,
   [(post)-[at:AT]->(:Occasion) | at] AS occasions,
   [(post)-[:SHOWS]->()-[:WEARS]->(garment:Garment {fkg: true}) | garment] AS garments,

@@ -14,8 +14,6 @@ CALL () {
 }
 UNWIND $posts AS row
 MERGE (post:Post {id: row.id})
-// A killed ingest's last commit may have landed since this post was looked for.
-WITH * WHERE post.revision IS NULL
 SET post += row.post, post.taken_at = datetime(row.taken_at), post.revision = $revision
 FOREACH (at IN row.at |
   FOREACH (occasion IN [occasions[at[0]]] |

@@ -58,19 +58,19 @@ class Transaction:
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
         return self.query(statement(name), **parameters)
 
-    def commit_beside(self, name: str, each: Sequence[Row]) -> None:
-        """Runs a statement with each of these parameters, all at once, in transactions that commit by themselves.
+    def commit_beside(self, works: Sequence[Callable[["Transaction"], object]]) -> None:
+        """Does these all at once, in transactions that commit by themselves.
 
         They must not need a lock that this one holds. None is retried alone: its fault is this transaction's.
         """
 
-        def commit(parameters: Row) -> None:
+        def commit(work: Callable[[Transaction], object]) -> None:
             graph = self._graph
             with graph.driver.session(database=graph.database) as session, session.begin_transaction() as own:
-                Transaction(graph, own).run(name, **parameters)
+                work(Transaction(graph, own))
 
-        with ThreadPoolExecutor(len(each)) as senders:
-            list(senders.map(commit, each))
+        with ThreadPoolExecutor(len(works)) as senders:
+            list(senders.map(commit, works))
 
     def query(self, text: str, /, **parameters: Any) -> list[Row]:
         return [record.data() for record in self.records(text, **parameters)]

@@ -10,11 +10,10 @@ from fkg.domain.photos import Shot
 from fkg.domain.records import Post
 from fkg.graph.connection import Row, Transaction
 from fkg.graph.entries import Entry, Register, possible_ids
+from fkg.graph.lanes import add_posts
 from fkg.graph.pictures import delete_pictures, save_pictures
 from fkg.graph.post_rows import PostRows
 from fkg.graph.reposts import comparable, find_reposts
-
-LANES, LEAST_POSTS_A_LANE = 4, 200
 
 _decode_entry = msgspec.json.Decoder(Entry).decode
 
@@ -81,12 +80,7 @@ class Edit:
         named = {look[-1] for row in posts for look in row["looks"]}
         save_pictures({name: jpeg for name, jpeg in pictures.items() if name in named})
         shared = run("write/revise")[0] | {"occasions": rows.occasions, "attributes": rows.attributes}
-        # One transaction keeps only one of Neo4j's cores busy. If no stored post changes, any part may commit alone.
-        if not stale and (lanes := min(LANES, len(posts) // LEAST_POSTS_A_LANE)) > 1:
-            each = [shared | {"posts": posts[lane::lanes]} for lane in range(lanes)]
-            self._transaction.commit_beside("write/posts", each)
-        elif posts:
-            run("write/posts", posts=posts, **shared)
+        add_posts(self._transaction, posts, shared, may_commit_alone=not stale)
         if stale or left_out:
             run("write/left_out", ids=stale, posts=left_out)
         delete_pictures(had - named)

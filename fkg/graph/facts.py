@@ -16,6 +16,7 @@ from fkg.graph.connection import Graph, Row, Transaction
 from fkg.graph.edits import Edit
 from fkg.graph.entries import Entry, Outcome, Status, is_same_photo
 from fkg.graph.forgotten import Forgotten
+from fkg.graph.lanes import lock_graph
 from fkg.graph.layout import prepare
 from fkg.graph.post_rows import PostRows
 
@@ -112,7 +113,7 @@ class FactWriter:
             self._sending = None
 
     def _store(self, transaction: Transaction, batch: Batch) -> Receipt:
-        transaction.run("write/lock")
+        lock_graph(transaction)
         self._forgotten.refresh(transaction)
         edit, receipt = Edit(transaction), Receipt()
         entries = list(self._unforgotten(batch.entries, receipt))

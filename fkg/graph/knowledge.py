@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from fkg.graph.connection import Graph, Row, Transaction
+from fkg.graph.lanes import lock_graph
 
 POSTS_PER_PAGE = 20_000
 WALK_ATTEMPTS = 3
@@ -39,7 +40,7 @@ def replace_knowledge(
     """Swaps the knowledge for the rows that `derive` makes of the facts, nodes first. Other writers wait meanwhile."""
 
     def work(transaction: Transaction) -> None:
-        transaction.run("write/lock")
+        lock_graph(transaction)
         posts = transaction.run("knowledge/totals")[0]["posts"]
         parts = derive(read_facts(transaction))
         transaction.run("knowledge/clear_edges")

@@ -11,6 +11,7 @@ from fkg.graph.connection import Transaction
 from fkg.graph.edits import Edit
 from fkg.graph.entries import Entry
 from fkg.graph.forgotten import Forgotten, author_hash, entry_hashes, id_hash
+from fkg.graph.lanes import lock_graph
 from fkg.graph.post_rows import PostRows
 
 
@@ -23,7 +24,7 @@ def remove_posts(
     transaction: Transaction, taxonomy: Taxonomy, post_ids: Collection[str], authors: Collection[str]
 ) -> Removal:
     """Their pictures go too, and so do other posts' copies of their photos."""
-    transaction.run("write/lock")
+    lock_graph(transaction)
     forgotten, edit = Forgotten(), Edit(transaction)
     forgotten.refresh(transaction)
     author_hashes = set(map(author_hash, authors))

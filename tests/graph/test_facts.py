@@ -1,4 +1,6 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from itertools import count
 
@@ -7,16 +9,18 @@ import pytest
 from neo4j.exceptions import ServiceUnavailable
 
 from fkg.domain.records import Occasion
-from fkg.graph import edits, facts
+from fkg.graph import facts
 from fkg.graph.connection import Transaction
 from fkg.graph.entries import Outcome
 from fkg.graph.facts import FactWriter, write_records
 from fkg.graph.layout import prepare, read_version
+from fkg.graph.removal import remove_posts
 from fkg.knowledge.aggregation import aggregate
 from tests.wardrobe import person, record
 
 DRESS, SUIT = person("dress|color=red"), person("suit")
 A, B, C = "a" * 64, "b" * 64, "c" * 64
+BLOCKED = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked'"
 
 
 @pytest.fixture
@@ -144,7 +148,7 @@ def failing_lane(monkeypatch):
             return rows
 
         plain_run, lanes = Transaction.run, count()
-        monkeypatch.setattr(edits, "LEAST_POSTS_A_LANE", 2)
+        monkeypatch.setattr("fkg.graph.lanes.LEAST_POSTS_A_LANE", 2)
         monkeypatch.setattr(Transaction, "run", run)
 
     return fail_with
@@ -156,11 +160,36 @@ def test_a_passing_fault_in_one_lane_doubles_nothing(write, wardrobes, failing_l
     assert list(wardrobes().values()) == [["dress"]] * 9
 
 
-def test_a_post_that_lands_after_it_was_looked_for_is_not_doubled(write, wardrobes, monkeypatch):
-    write(record("1.jpg", DRESS, id="1"))
-    monkeypatch.setattr(edits.Edit, "load_posts", lambda *_: None)
-    write(record("1.jpg", DRESS, id="1"))
-    assert wardrobes() == {"1": ["dress"]}
+@pytest.mark.parametrize(("forgetting", "left"), [(False, [["dress"]] * 4), (True, [])])
+def test_the_next_writer_waits_for_the_lanes_of_a_killed_one(
+    graph, taxonomy, write, wardrobes, monkeypatch, forgetting, left
+):
+    def die_before_the_commits(transaction, works):
+        if len(works) == 1:
+            return commit_beside(transaction, works)
+        for work in works:
+            session = sessions.enter_context(graph.driver.session(database=graph.database))
+            late.append(session.begin_transaction())
+            work(Transaction(graph, late[-1]))
+        raise MemoryError
+
+    records = [record(f"{number}.jpg", DRESS, id=str(number), author="ann") for number in range(4)]
+    commit_beside, late = Transaction.commit_beside, []
+    with ThreadPoolExecutor() as pool, ExitStack() as sessions:
+        with monkeypatch.context() as patch, pytest.raises(MemoryError):
+            patch.setattr("fkg.graph.lanes.LEAST_POSTS_A_LANE", 2)
+            patch.setattr(Transaction, "commit_beside", die_before_the_commits)
+            write(*records)
+        if forgetting:
+            writer = pool.submit(graph.write_transaction, lambda own: remove_posts(own, taxonomy, [], ["ann"]))
+        else:
+            writer = pool.submit(write, *records)
+        while not (writer.done() or graph.query(BLOCKED)):
+            time.sleep(0.01)
+        for lane in late:
+            lane.commit()
+        writer.result()
+    assert list(wardrobes().values()) == left
 
 
 def test_posts_that_a_dying_run_has_added_are_still_to_be_aggregated(graph, taxonomy, write, failing_lane):
