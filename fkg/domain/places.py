@@ -69,10 +69,16 @@ def locate(post: Post, default_country: str | None = None) -> Place:
     """Where a post is from. What it states wins over its coordinates, and those over the name of its place."""
     country = country_code(post.country) if post.country else None
     if post.latitude is not None and post.longitude is not None:
-        found = _gazetteer().at(post.latitude, post.longitude, country)
+        found = _at(post.latitude, post.longitude, country)
     else:
         found = _named(post.city, post.place, country, default_country)
-    return found._replace(city=post.city or found.city)
+    return Place(found.country, post.city or found.city, found.southern)
+
+
+@lru_cache(maxsize=65_536)
+def _at(latitude: float, longitude: float, country: str | None) -> Place:
+    """Posts that are tagged with one place have the same coordinates."""
+    return _gazetteer().at(latitude, longitude, country)
 
 
 @lru_cache(maxsize=65_536)

@@ -50,6 +50,8 @@ def jvm_flags() -> list[str]:
         # An idle server hands its heap back to the system.
         "-XX:G1PeriodicGCInterval=60000",
         "-XX:+ExitOnOutOfMemoryError",
+        # Less inlining spares Java's compiler a third of its work, for which a large write would lack a core.
+        *("-XX:FreqInlineSize=100", "-XX:MaxInlineLevel=9", "-XX:InlineSmallCode=1000"),
         # The rest is what Neo4j's own launcher passes.
         "-XX:+UnlockExperimentalVMOptions",
         "-XX:+TrustFinalNonStaticFields",
