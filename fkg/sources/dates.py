@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import cached_property
 
 from dateutil import parser
@@ -11,7 +11,8 @@ from dateutil import parser
 from fkg.sources.cells import BadValueError, word
 
 COLUMN = "taken_at"
-DAY_AND_MONTH = re.compile(r"(?<![\d:/.+-])(\d{1,2}) ?[/.-] ?(\d{1,2}) ?[/.-] ?\d{2,4}(?!\d)")
+UNORDERED_DAY = re.compile(r"(?<![\d:/.+-])(\d{1,2}) ?[/.-] ?(\d{1,2}) ?[/.-] ?(\d{2,4})(?!\d)")
+THIS_YEAR = date.today().year
 EXIF_DAY = re.compile(r"^(\d{4}):(\d\d):(\d\d)")
 # dateutil reads GMT+2 as POSIX does, two hours west.
 GMT_BEFORE_OFFSET = re.compile(r"(GMT|UTC)(?=[+-]\d)")
@@ -51,35 +52,46 @@ class DateColumn:
             return datetime.fromisoformat(spelled)
         if number and len(number[1]) != 14:
             raise ValueError
-        day_first = self._is_day_first(spelled)
+        spelled = UNORDERED_DAY.sub(self._in_iso_order, spelled, count=1)
         spelled = GMT_BEFORE_OFFSET.sub("", EXIF_DAY.sub(r"\1-\2-\3", spelled))
         # dateutil fills what is missing from its default, so two defaults show whether anything was.
         one, other = (
-            parser.parse(spelled, default=default, dayfirst=day_first, tzinfos=_zone)
+            parser.parse(spelled, default=default, tzinfos=_zone)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
         )
         if one != other:
             raise ValueError
         return one
 
-    def _is_day_first(self, spelled: str) -> bool:
-        found = DAY_AND_MONTH.search(spelled)
-        if not found or int(found[1]) == int(found[2]):
-            return False
-        orders = _proven_orders([spelled]) or self._orders_in_column
-        if len(orders) != 1:
-            raise BadValueError(COLUMN, spelled, "could have the day or the month first; write dates like 2024-05-18")
-        return True in orders
+    def _in_iso_order(self, found: re.Match[str]) -> str:
+        readings = _readings(found)
+        if not (days := set(readings.values())):
+            raise ValueError
+        if len(days) > 1:
+            days = {day for first, day in readings.items() if first in self._firsts_in_column}
+        if len(days) != 1:
+            doubt = f"could have the {' or the '.join(readings)} first"
+            raise BadValueError(COLUMN, found.string, f"{doubt}; write dates like 2024-05-18")
+        return days.pop().isoformat()
 
     @cached_property
-    def _orders_in_column(self) -> set[bool]:
-        return _proven_orders(self._cells())
+    def _firsts_in_column(self) -> set[str]:
+        """What can come first in all of its dates."""
+        firsts = {"day", "month", "year"}
+        for cell in self._cells():
+            if (found := UNORDERED_DAY.search(str(cell))) and (readings := _readings(found)):
+                firsts.intersection_update(readings)
+        return firsts
 
 
-def _proven_orders(cells: Iterable[object]) -> set[bool]:
-    """True if a date can only have its day first, and False if one can only have its month first."""
-    pairs = ((int(found[1]), int(found[2])) for cell in cells if (found := DAY_AND_MONTH.search(str(cell))))
-    return {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
+def _readings(found: re.Match[str]) -> dict[str, date]:
+    """The day that is meant if the day, the month or the year comes first. No post is from a year to come."""
+    year = "%Y" if len(found[3]) == 4 else "%y"
+    readings = {}
+    for first, order in {"day": f"%d %m {year}", "month": f"%m %d {year}", "year": "%y %m %d"}.items():
+        with suppress(ValueError):
+            readings[first] = datetime.strptime(" ".join(found.groups()), order).date()
+    return {first: day for first, day in readings.items() if day.year <= THIS_YEAR} or readings
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | None:

@@ -42,7 +42,20 @@ def test_a_date_that_could_mean_two_days_is_refused(others):
         DateColumn(lambda: others).read("01/02/2024")
 
 
-@pytest.mark.parametrize("cell", ["yesterday", "May 2024", "18 May", "2024", "2024-13-01", "2024-05-18 19:02 IST", 0])
+@pytest.mark.parametrize(("proof", "day"), [("31/12/23", "2018-05-24"), ("23/12/31", "2024-05-18"), ("19/06/20", None)])
+def test_a_short_year_may_come_first_or_last(monkeypatch, proof, day):
+    monkeypatch.setattr("fkg.sources.dates.THIS_YEAR", 2025)
+    column = DateColumn(lambda: ["24/05/18", proof])
+    if day:
+        assert column.read("24/05/18").date().isoformat() == day
+    else:
+        with pytest.raises(FkgError, match="'24/05/18' could have the day or the year first"):
+            column.read("24/05/18")
+
+
+@pytest.mark.parametrize(
+    "cell", ["yesterday", "31/02/2024", "May 2024", "18 May", "2024", "2024-13-01", "2024-05-18 19:02 IST", 0]
+)
 def test_nothing_is_guessed(cell):
     with pytest.raises(FkgError, match="taken_at"):
         DateColumn(list).read(cell)
