@@ -27,6 +27,7 @@ VIDEO = "a video"
 # What systems, and programs that have a file open, leave beside people's own files.
 LITTER = re.compile(r"\..*|~\$.*|__MACOSX|@eaDir|\$RECYCLE\.BIN|Thumbs\.db|desktop\.ini", re.DOTALL)
 LARGEST_PHOTO_BYTES = 1_000_000_000
+CELL_ENDS = re.compile(r'[,;|"\t\r\n]')
 DIGITS = re.compile(r"\d+")
 
 
@@ -135,6 +136,12 @@ class PhotoFolder:
         if not self._is_inside(self.base / name.replace("\\", "/").replace("\0", "")):
             raise FkgError(f"{name} is outside {self.root}; move it there, or give a folder that holds both")
         raise FkgError(f"there is no file {self.base / name}")
+
+    def claim_any_in(self, text: str) -> None:
+        """The photos of a row that cannot be read, which would otherwise go in loose, without what it says of them."""
+        for name in map(str.strip, CELL_ENDS.split(text)):
+            if os.path.splitext(name)[1].lower() in PHOTO_SUFFIXES and (file := self.find(name)):  # noqa: PTH122
+                self.claimed.add(file)
 
     def find(self, name: str) -> File | None:
         # Windows writes backslashes, and macOS may have stored a name's accents as characters of their own.

@@ -17,6 +17,7 @@ from fkg.sources.dates import DateColumn
 from fkg.sources.downloads import URL, photo_on_web
 from fkg.sources.files import File, PhotoFolder, photo_at, reader_of
 from fkg.sources.tables import Table
+from fkg.sources.texts import BadTextError
 
 SHA256 = re.compile(r"[0-9a-f]{64}")
 LONE_DATE = DateColumn(list)
@@ -34,6 +35,8 @@ class RowReader:
     def __iter__(self) -> Iterator[Shot | Skipped]:
         for position, cells in self.table.rows():
             try:
+                if isinstance(cells, BadTextError):
+                    self.folder.claim_any_in(cells.text)
                 if isinstance(cells, FkgError):
                     raise cells
                 yield self._record(cells) if _is_record(cells) else self._photo(cells)
@@ -41,6 +44,8 @@ class RowReader:
                 yield skipped(f"{self.table.name}, {position}" if position else self.table.name, error)
 
     def _photo(self, cells: Cells) -> Photo:
+        # R writes NA for whatever is missing, which is far commoner than Namibia's code.
+        cells = {column: cell for column, cell in cells.items() if cell != "NA"}
         name = _photo_name(cells)
         return photo_of(name if URL.match(name) else self.folder.claim(name), cells, self.taxonomy, self.dates)
 
@@ -90,7 +95,7 @@ def _post(cells: Cells, dates: DateColumn) -> Post:
     longitude = values.degrees("longitude", cells.get("longitude"), 180)
     if latitude == longitude == 0:  # How exports write "nowhere".
         latitude = longitude = None
-    # NA is Namibia here.
+    # In a record, NA is Namibia.
     country = "NA" if cells.get("country") == "NA" else values.word("country", cells.get("country"))
     return Post(
         id=values.identifier("id", cells.get("id")),

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from io import BytesIO
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,7 +15,7 @@ from fkg.sources.archives import TOO_LARGE, damage_as_os_error, expansion_limit
 from fkg.sources.cells import Cells, by_column, column_name
 from fkg.sources.files import File, size_of
 from fkg.sources.formats import format_of, names_photos, translated
-from fkg.sources.texts import fault_in, json_values, lines_of, open_text
+from fkg.sources.texts import BadTextError, fault_in, json_values, lines_of, open_text
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -25,6 +25,8 @@ HEAD_ROWS = 50
 SEPARATORS = [",", ";", "\t", "|"]
 ANY_SEPARATOR = re.compile(r""""? *[,;\t|] *"?|^ *"|"\s*$""")
 WIDEST_HEADER = 200_000
+TOO_MANY_CELLS = "more cells than the header has; put text with a separator in it in quotes"
+BAD_QUOTES = "a quotation mark is misplaced or never closed, or a cell is too long"
 NOT_A_TABLE = "no row has a `photo` column, so it is not a table of posts"
 
 # Each row comes with its position in the file, in words. One that cannot be read is an error, and the rest follow.
@@ -79,7 +81,7 @@ def _under_header(rows: Iterator[tuple[str, Sequence[object] | FkgError]], file:
         if isinstance(cells, FkgError):
             yield position, cells
         elif _has_values(cells[len(header) :]):
-            yield position, FkgError("more cells than the header has; put text with a separator in it in quotes")
+            yield position, BadTextError(TOO_MANY_CELLS, "\t".join(map(str, cells)))
         elif _has_values(cells):
             yield position, dict(zip(header, cells, strict=False))
 
@@ -105,17 +107,22 @@ def separator_in(header: str) -> str:
 
 
 def _split_lines(lines: Iterable[str], separator: str) -> Iterator[tuple[str, Sequence[object] | FkgError]]:
+    lines, again = tee(lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+    def text_from(first: int) -> str:
+        return "".join(islice(again, reader.line_num + 1 - first))
+
     while True:
         first = reader.line_num + 1
         try:
             cells = next(reader)
-            yield f"line {first}", fault_in("".join(cells)) or cells
+            yield f"line {first}", fault_in(text_from(first)) or cells
         except StopIteration:
             return
         except csv.Error as error:
             position = f"line {first}" if first == reader.line_num else f"lines {first} to {reader.line_num}"
-            yield position, FkgError(f"a quotation mark is misplaced or never closed, or a cell is too long ({error})")
+            yield position, BadTextError(f"{BAD_QUOTES} ({error})", text_from(first))
 
 
 def _json_rows(file: File) -> Rows:

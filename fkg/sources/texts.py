@@ -26,6 +26,14 @@ DECODER = json.JSONDecoder(strict=False)
 Values = Iterator[tuple[str, object]]
 
 
+class BadTextError(FkgError):
+    """A row that cannot be read, with its text."""
+
+    def __init__(self, problem: str, text: str) -> None:
+        super().__init__(problem)
+        self.text = text
+
+
 @contextmanager
 def open_text(file: File) -> Iterator[TextIO]:
     """Bytes that are not UTF-8 stay in the text, as `fault_in` finds them, so that they cost only their own row."""
@@ -35,7 +43,7 @@ def open_text(file: File) -> Iterator[TextIO]:
 
 def fault_in(text: str) -> FkgError | None:
     found = None if text.isascii() else UNREAD.search(text)
-    return FkgError(TOO_LONG if found[0] == OVERLONG else NOT_UTF8) if found else None
+    return BadTextError(TOO_LONG if found[0] == OVERLONG else NOT_UTF8, text) if found else None
 
 
 def lines_of(text: TextIO) -> Iterator[str]:
@@ -51,7 +59,7 @@ def parsed(text: str) -> object:
     try:
         return fault_in(text) or DECODER.decode(text.strip(PADDING))
     except (ValueError, RecursionError) as error:
-        return FkgError(f"not valid JSON ({error})")
+        return BadTextError(f"not valid JSON ({error})", text)
 
 
 def json_values(file: File) -> Values:

@@ -110,8 +110,33 @@ def test_an_unreadable_table_says_why(read_text, name, text, encoding, reason):
 
 
 def test_what_stands_for_nothing_is_nothing(read_text):
-    [photo], _ = read_text("posts.csv", "photo,id,latitude,longitude,city,country\na.jpg,NaN,0,0,n/a,NA\n")
-    assert photo.post == Post(country="NA")
+    [photo], _ = read_text("posts.csv", "photo,id,latitude,longitude,city,country,author\na.jpg,NaN,0,0,n/a,NA,NA\n")
+    assert photo.post == Post()
+
+
+@pytest.mark.parametrize(
+    "row",
+    [{"country": "Namibia"}, {"country": "NAM"}, {"post": {"country": "NA"}, "people": []}],
+)
+def test_namibia(read_text, row):
+    [shot], _ = read_text("posts.jsonl", json.dumps({"photo": "a.jpg"} | row))
+    assert shot.post.country == "NA"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("posts.csv", "photo,caption\nb.jpg,\na.jpg,café\n"),
+        ("posts.csv", "photo,caption\nb.jpg,\na.jpg,one,two\n"),
+        ("posts.tsv", 'photo\tcaption\nb.jpg\t\na.jpg\t"Best day" ever\n'),
+        ("posts.jsonl", '{"photo": "b.jpg"}\n{"photo": "a.jpg", "caption": "cut'),
+        ("posts.json", '[{"photo": "b.jpg"}, {"photo": "a.jpg", "caption": "café"}]'),
+    ],
+)
+def test_the_photo_of_an_unreadable_row_does_not_go_in_loose(folder, read, name, text):
+    (folder / name).write_text(text, "cp1252")
+    photos, [_] = read(folder)
+    assert [photo.read() for photo in photos] == [b"b.jpg"]
 
 
 @settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
