@@ -37,10 +37,24 @@ def is_export(folder: File, names: Collection[str]) -> bool:
         return True
     if any((file := file_in(folder, mark)) and EXPORT_FIELDS.search(start_of(file, 1 << 16)) for mark in MAYBE_MARKS):
         return True
-    if "direct" in names and any(re.fullmatch(r"20\d{4}", name) for name in _names(folder / "direct")):
+    if "direct" in names and _has_months(folder / "direct"):
         return True
-    only_media = all(name == "media" or LITTER.fullmatch(name) for name in names)
-    return only_media and any((folder / "media" / name).is_dir() for name in MEDIA_FOLDERS)
+    return _without_litter(names) == ["media"] and _is_exported_media(folder / "media")
+
+
+def _is_exported_media(media: File) -> bool:
+    """Someone's own folder of that name may have `posts` too, but beside others and not by month."""
+    names = _without_litter(_names(media))
+    known = [name for name in names if name in MEDIA_FOLDERS and (media / name).is_dir()]
+    return bool(known) and (set(names) <= {*known, "profile"} or any(_has_months(media / name) for name in known))
+
+
+def _has_months(folder: File) -> bool:
+    return any(re.fullmatch(r"20\d{4}", name) for name in _names(folder))
+
+
+def _without_litter(names: Collection[str]) -> list[str]:
+    return [name for name in names if not LITTER.fullmatch(name)]
 
 
 def whole_source(source: Path) -> Path:

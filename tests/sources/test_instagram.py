@@ -121,6 +121,12 @@ def test_a_post_cannot_name_a_file_outside_the_export(tmp_path, read):
     assert "is not in the export" in skipped
 
 
+@pytest.mark.parametrize(("posts", "photos_read"), [("posts", 2), ("posts/202403", 0)])
+def test_a_folder_named_media_is_an_export_only_if_it_looks_like_one(tmp_path, read, posts, photos_read):
+    photos, _ = read(write(tmp_path, {f"media/{posts}/a.jpg": b"a", "media/wedding/b.jpg": b"b"}) / "media")
+    assert len(photos) == photos_read
+
+
 def test_a_table_may_have_the_name_of_an_exports_file(folder, read):
     photos, _ = read(write(folder, {"media.json": [{"photo": "a.jpg", "id": "p1"}]}))
     assert [photo.post.id for photo in photos] == ["p1", None]
