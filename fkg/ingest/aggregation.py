@@ -1,5 +1,6 @@
 """Keeps the knowledge in step with the facts."""
 
+import gc
 import time
 from collections.abc import Callable
 
@@ -33,6 +34,7 @@ class Interim:
         self._flush()
         if _is_behind(self._graph):
             aggregate(self._graph, self._taxonomy)
+            gc.collect()  # The snapshot is part of a cycle, and would pile up with the next ones.
         ended = time.monotonic()
         self._due = ended + max(LEAST_SECONDS_APART, PAUSE_OVER_EFFORT * (ended - begun))
 
