@@ -1,8 +1,7 @@
 """`fkg tag`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import groupby, tee
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,12 +10,9 @@ import typer
 from fkg.cli.terminal import Model, Sources, note, print_table, progress_bar
 
 if TYPE_CHECKING:
-    from fkg.cli.skips import SkipList
-    from fkg.domain.photos import Photo
     from fkg.domain.records import Record
     from fkg.domain.taxonomy import Taxonomy
     from fkg.ingest.extraction import Extraction
-    from fkg.sources import Part
 
 Download = Annotated[bool, typer.Option("--download", help="Fetch the photos that are given by URL.")]
 
@@ -52,22 +48,18 @@ def tag(
 
 
 def _records(sources: Sources, download: bool, draw: Path | None, extraction: "Extraction") -> Iterator["Record"]:
-    import pickle
-    from tempfile import TemporaryFile
-
     from fkg.cli.skips import SkipList
     from fkg.domain.photos import Skipped
+    from fkg.ingest.spool import Spool
+    from fkg.ingest.tagging import described_photos, gather_photos
+    from fkg.sources import listed_parts
     from fkg.vision.drawing import save_drawing
 
-    skips, photos, tagged = SkipList(), 0, 0
-    # The progress bar needs the number of photos, which may be too many to hold in memory.
-    with TemporaryFile() as waiting:
-        for photo in _photos(sources, download, extraction.taxonomy, skips):
-            pickle.dump(photo, waiting)
-            photos += 1
-        waiting.seek(0)
-        queued, again = tee(pickle.load(waiting) for _ in range(photos))
-        with progress_bar("Extracting", photos) as advance:
+    skips, tagged = SkipList(), 0
+    with Spool(skips.add) as spool:
+        gather_photos(listed_parts(sources, extraction.taxonomy), download, spool, skips.add)
+        queued, again = tee(described_photos(spool))
+        with progress_bar("Extracting", spool.photos) as advance:
             for result, photo in zip(extraction.records(queued), again, strict=True):
                 if isinstance(result, Skipped):
                     skips.add(result)
@@ -81,28 +73,6 @@ def _records(sources: Sources, download: bool, draw: Path | None, extraction: "E
         raise skips.nothing_read("photo")
     for line in skips.summary():
         note(line)
-
-
-def _photos(sources: Sources, download: bool, taxonomy: "Taxonomy", skips: "SkipList") -> Iterator["Photo"]:
-    """Each with all that is known of its post."""
-    from fkg.domain.photos import Photo, Skipped
-    from fkg.graph.entries import description
-    from fkg.sources import listed_parts
-    from fkg.sources.downloads import with_downloads
-    from fkg.sources.exif import with_exif
-
-    def photos_in(part: "Part") -> Iterator[Photo]:
-        for item in with_downloads(part, download):
-            if isinstance(item, Photo):
-                yield item
-            elif isinstance(item, Skipped):
-                skips.add(item)
-
-    for part in listed_parts(sources, taxonomy):
-        for _, same_post in groupby(photos_in(part), key=lambda photo: photo.post.id or object()):
-            photos = list(same_post)
-            post = with_exif(description(photos), photos)
-            yield from (replace(photo, post=post) for photo in photos)
 
 
 def _rows(record: "Record", taxonomy: "Taxonomy") -> Iterator[list[str | None]]:

@@ -1,14 +1,11 @@
 """Takes sources to facts: first all that needs no extraction, then the rest."""
 
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import tee
 
 from msgspec import UNSET
 
-from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Shot, Skipped
 from fkg.domain.progress import Progress
 from fkg.domain.records import Record
@@ -41,17 +38,14 @@ class Pipeline:
         writer = FactWriter(self.graph, taxonomy, self.report.add_receipt, self.default_country)
         items = ((number, item) for number, part in enumerate(parts) for item in part)
         chosen = sample(items, sample_size) if sample_size else items
-        try:
-            with closing(Spool()) as read, closing(Spool()) as waiting, writer:
-                self._read(_fetched(chosen, download), read)
-                interim = Interim(self.graph, taxonomy, writer.flush)
-                for stage in (self._ready(read, waiting), self._extracted(waiting)):
-                    for records in stage:
-                        writer.add(records)
-                        interim.aggregate_if_due()
-                    writer.flush()
-        except sqlite3.OperationalError as error:
-            raise FkgError(f"Cannot write to the temporary folder (set TMPDIR to another): {error}") from error
+        with Spool(self._skip) as read, Spool(self._skip) as waiting, writer:
+            self._read(_fetched(chosen, download), read)
+            interim = Interim(self.graph, taxonomy, writer.flush)
+            for stage in (self._ready(read, waiting), self._extracted(waiting)):
+                for records in stage:
+                    writer.add(records)
+                    interim.aggregate_if_due()
+                writer.flush()
 
     def _read(self, items: Iterable[Numbered], spool: Spool) -> None:
         with self.progress("Reading", None) as advance:
@@ -59,11 +53,8 @@ class Pipeline:
                 advance(1)
                 if isinstance(item, Skipped):
                     self._skip(item)
-                    continue
-                try:
+                else:
                     spool.add(_from_outside(item), part)
-                except (FkgError, OSError) as error:  # Raised in hashing the photo.
-                    self._skip(Skipped.because(item.name, error))
 
     def _ready(self, read: Spool, waiting: Spool) -> Iterator[list[Record]]:
         """The posts that need no extraction. The others are set aside."""

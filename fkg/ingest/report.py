@@ -11,6 +11,7 @@ from fkg.domain.spreadsheets import as_text
 from fkg.folders import home_folder
 from fkg.graph.entries import Outcome, Status
 from fkg.graph.facts import Fate, Receipt
+from fkg.sources.cells import storable
 
 KEPT_REPORTS = 20
 
@@ -32,7 +33,7 @@ class Report:
         self._file.executemany("INSERT INTO fates VALUES (?, ?, ?, ?, ?, NULL)", fates)
 
     def add_skipped(self, skipped: Skipped) -> None:
-        row = (skipped.name, Status.SKIPPED, skipped.reason)
+        row = (storable(skipped.name), Status.SKIPPED, storable(skipped.reason))
         self._file.execute("INSERT INTO fates (photo, status, reason) VALUES (?, ?, ?)", row)
 
     def add_receipt(self, receipt: Receipt) -> None:

@@ -1,4 +1,5 @@
 import shutil
+import sys
 
 import pytest
 
@@ -92,6 +93,20 @@ def test_a_record_file_cannot_name_a_picture_or_pass_for_a_photo(graph, home, tm
     records = [extracted("../stolen", saved(scene(0)), id=name, caption="#ad") for name in "ab"]
     assert fkg("ingest", save(tmp_path / "records.jsonl", records)).code == 0
     assert (post_ids(graph), pictures(graph, home), list(home.glob("stolen*"))) == (["a", "b"], [], [])
+
+
+def test_a_photo_beside_its_record_is_no_repost(graph, tmp_path):
+    (tmp_path / "a.jpg").write_bytes(saved(scene(0)))
+    save(tmp_path / "records.jsonl", [record("a.jpg", ADULT)])
+    assert "Extracted 0 photos.\nCounted 1 photo. Left out: none." in fkg("ingest", tmp_path).out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_skipped_file_may_have_a_name_that_is_not_utf8(graph, tmp_path):
+    save(tmp_path / "records.jsonl", blazers(1))
+    (tmp_path / "caf\udce9.mp4").touch()
+    assert fkg("ingest", tmp_path).code == 0
+    assert post_ids(graph) == ["0"]
 
 
 def test_records_beside_their_photo_files_can_be_reposts(graph, tmp_path):

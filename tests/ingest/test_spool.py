@@ -1,4 +1,3 @@
-from contextlib import closing
 from datetime import UTC, datetime
 
 from fkg.ingest.spool import Spool
@@ -8,7 +7,7 @@ MAY, JUNE = datetime(2024, 5, 1, tzinfo=UTC), datetime(2024, 6, 1, tzinfo=UTC)
 
 
 def posts_of(*parts):
-    with closing(Spool()) as spool:
+    with Spool(print) as spool:
         for number, part in enumerate(parts):
             for shot in part:
                 spool.add(shot, number)

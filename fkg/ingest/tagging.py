@@ -1,0 +1,35 @@
+"""Readies photos for an extraction with no graph, so that their records make the same posts as an ingest would."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import cast
+
+from msgspec import structs
+
+from fkg.domain.photos import Photo, Skipped
+from fkg.graph.entries import description, possible_ids
+from fkg.ingest.spool import Spool
+from fkg.sources import Part
+from fkg.sources.downloads import with_downloads
+from fkg.sources.exif import with_exif
+
+
+def gather_photos(parts: Iterable[Part], download: bool, spool: Spool, skip: Callable[[Skipped], None]) -> None:
+    for number, part in enumerate(parts):
+        for item in with_downloads(part, download):
+            if isinstance(item, Skipped):
+                skip(item)
+            elif isinstance(item, Photo):
+                spool.add(item, number)
+
+
+def described_photos(spool: Spool) -> Iterator[Photo]:
+    """Each with all that is known of its post. The records will be one part, so no two posts may share an id."""
+    hashes_by_id: dict[str, set[str]] = {}
+    for photos in cast(Iterator[list[Photo]], spool.posts_with_copies()):
+        post = with_exif(description(photos), photos)
+        if post.id:
+            hashes = {photo.sha256 for photo in photos}
+            own = next(one for one in possible_ids(post, photos) if hashes_by_id.setdefault(one, hashes) & hashes)
+            post = structs.replace(post, id=own)
+        yield from (replace(photo, post=post) for photo in photos)
