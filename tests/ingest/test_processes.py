@@ -1,5 +1,6 @@
 """An ingest that is killed, loses its database, runs out of room or has company."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import pytest
 
 from fkg import localdb
 from fkg.graph.connection import connect
+from fkg.graph.lanes import lock_graph
 from fkg.graph.layout import read_version
 from tests.commands import fkg
 from tests.facts import column, save
@@ -51,6 +53,12 @@ def running(*arguments, **options):
             process.kill()
 
 
+def complaints(process):
+    """What it has written to stderr by its end, less the lines of progress that a slow run adds."""
+    lines = process.communicate()[1].splitlines()
+    return [line for line in lines if not re.match("Reading|Writing|Aggregating", line)]
+
+
 def count_posts(graph):
     return column(graph, "MATCH (post:Post) RETURN count(post)")[0]
 
@@ -64,11 +72,12 @@ def wait_until(condition):
 
 def test_a_stopped_run_is_finished_by_the_next_which_redoes_nothing_stored(graph, source):
     stored = 0
-    for ending, message in [(signal.SIGKILL, ""), (signal.SIGINT, "Interrupted.\n")]:
+    for ending, lines in [(signal.SIGKILL, []), (signal.SIGINT, ["Interrupted."])]:
         with running("ingest", source) as ingest:
             wait_until(lambda before=stored: count_posts(graph) > before or before == POSTS)
             ingest.send_signal(ending)
-            assert ingest.stderr.read() == message
+            assert complaints(ingest) == lines
+        graph.write_transaction(lock_graph)
         stored = count_posts(graph)
     assert read_version(graph).aggregated is None
     assert f"{POSTS - stored:,} new, 0 updated, {stored:,} unchanged" in fkg("ingest", source).out
@@ -78,7 +87,7 @@ def test_a_stopped_run_is_finished_by_the_next_which_redoes_nothing_stored(graph
 def test_two_ingests_at_once_store_each_post_once(graph, records, source, tmp_path):
     backwards = save(tmp_path / "backwards.jsonl", records[::-1])
     with running("ingest", source) as one, running("ingest", backwards) as other:
-        assert [(ingest.communicate()[1], ingest.returncode) for ingest in (one, other)] == [("", 0)] * 2
+        assert [(complaints(ingest), ingest.returncode) for ingest in (one, other)] == [([], 0)] * 2
     assert_whole(graph)
 
 
@@ -96,8 +105,7 @@ def test_an_ingest_and_the_api_outlive_a_killed_database(home, source):
         database.wait()
         assert fkg("ingest", source).code == 0
         # The first ingest has either waited for the restart or given up with one line.
-        errors = [line for line in ingest.communicate()[1].splitlines() if not line.startswith("Writing")]
-        assert len(errors) == ingest.returncode
+        assert len(complaints(ingest)) == ingest.returncode
         assert_whole(graph)
         assert ask("{ graph { posts } }") == {"data": {"graph": {"posts": POSTS}}}
         wait_until(lambda: ask('{ whatToWear(occasion: "work") { style { key } } }')["data"]["whatToWear"])
@@ -110,7 +118,7 @@ def test_a_full_disk_is_one_line_and_the_next_run_works(graph, records, tmp_path
     with running(
         "ingest", source, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
     ) as ingest:
-        [error] = ingest.communicate()[1].splitlines()
+        [error] = complaints(ingest)
     assert ingest.returncode == 1
     assert cause in error
     assert fkg("ingest", source, "--sample", 3).code == 0
