@@ -92,11 +92,20 @@ def stored(database, region):
 
 def test_the_token_is_asked_for_and_stays_out_of_the_url(tab, site):
     tab.goto(site.address)
-    for token, outcome in {"wrong é": "That is not the server’s token", TOKEN: "What to wear: conference"}.items():
-        tab.get_by_label("FKG_TOKEN").fill(token)
-        tab.keyboard.press("Enter")
-        expect(tab.locator("main")).to_contain_text(outcome)
-    assert tab.url == site.address
+    token = tab.get_by_label("FKG_TOKEN")
+    token.fill("wrong é")
+    token.press("Enter")
+    expect(tab.get_by_role("alert")).to_contain_text("That is not the server’s token")
+
+    asked = []
+    tab.on("request", lambda one: "taxonomy" in (one.post_data or "") and asked.append(one))
+    token.fill(TOKEN)
+    token.evaluate("({ form }) => { form.requestSubmit(); form.requestSubmit(); }")
+    expect(settled(tab).locator("h1")).to_have_text("What to wear: conference")
+    assert (tab.url, len(asked)) == (site.address, 1)
+    tab.get_by_role("radio", name="Beach").check()
+    tab.go_back()
+    expect(tab).to_have_url(site.address)
 
 
 def test_what_to_wear_ranks_styles_and_outfits_as_its_queries_do(visit, database, site):
@@ -117,6 +126,19 @@ def test_what_to_wear_ranks_styles_and_outfits_as_its_queries_do(visit, database
     expect(page.locator(".result-window")).to_contain_text('"name": "blazer"')
 
 
+def test_distinctive_is_what_an_occasion_has_more_of(visit):
+    page = visit("wear", occasion="conference", rank="distinctive")
+    styles, outfits = panel(page, "Styles"), panel(page, "Whole outfits").locator(".name")
+    expect(styles.locator(".name")).to_have_text(["Blazer", "Pants", "Shirt", "Tie"])
+    expect(outfits).to_have_text(["Shirt + blazer + pants"])
+    page.get_by_label("Garment").select_option("shoes")
+    expect(styles).to_contain_text("Nothing here is worn more than elsewhere")
+
+    page.get_by_role("radio", name="Any").check()
+    expect(outfits).to_have_text(["T-shirt + shorts", "Shirt + blazer + pants"])
+    expect(page.get_by_role("radio", name="Distinctive")).to_be_hidden()
+
+
 def test_the_keyboard_changes_the_url_and_back_undoes_it(visit):
     page = visit("wear", occasion="conference", by="color")
     page.get_by_role("radio", name="Conference").press("ArrowRight")
@@ -130,6 +152,7 @@ def test_the_keyboard_changes_the_url_and_back_undoes_it(visit):
     expect(looks.locator("img")).to_have_count(2)
     looks.get_by_role("button", name="Show more").press("Enter")
     expect(looks.get_by_role("listitem")).to_have_count(36)
+    expect(looks.get_by_role("listitem").nth(18)).to_be_focused()
     assert "looks=shorts" in page.url
     page.keyboard.press("Escape")
     expect(style).to_be_focused()
@@ -188,8 +211,18 @@ def test_the_network_has_a_community_for_each_way_of_dressing(visit, database):
 
 
 def test_trends_chart_a_style_that_has_risen(visit):
-    page = visit("trends", occasion="conference", step="year")
-    panel(page, "Rising and falling").get_by_role("button", name="Shorts +50.0 points").click()
+    page = visit("trends", category="shirt", attribute="pant_length=full", step="year")
+    expect(page.locator("#results")).to_contain_text("This attribute does not apply to this garment")
+    expect(page.locator(".size")).to_have_text("Dated posts only: based on 120 looks in 120 posts.")
+    page.get_by_label("Garment").select_option("pants")
+    expect(page.locator("#results")).to_contain_text("No dated look here shows whether it is worn")
+
+    occasions = page.get_by_role("combobox", name="Occasion", exact=True)
+    assert occasions.locator("option").all_inner_texts()[:3] == ["Any", "Conference", "Beach"]
+    occasions.select_option("conference")
+    expect(page.locator(".size")).to_contain_text("80 looks")
+    panel(page, "Rising and falling").get_by_role("button", name="Shorts +50.0 points").press("Enter")
+    expect(page.locator("h1")).to_be_focused()
     chart = panel(page, "Shorts over time")
     expect(chart.locator("[aria-label=area] path")).to_have_count(1)
     expect(chart.locator("circle")).to_have_count(2)
@@ -206,6 +239,9 @@ def test_a_comparison_shows_each_sides_looks(visit):
     page.get_by_role("button", name="Shorts +49 points").click()
     expect(page.get_by_role("dialog")).to_contain_text("Beach: 42 looks")
 
+    visit("compare", **{"this.gender": "FEMALE", "that.gender": "female", "that.stated": "only"})
+    expect(page.locator("h1")).to_have_text("Women against women, guessed occasions left out")
+
 
 def test_an_outfit_is_scored_with_what_to_add_and_swap(visit):
     page = visit("check", occasion="beach", wearing="t_shirt|color=yellow+pants|color=grey")
@@ -213,10 +249,12 @@ def test_an_outfit_is_scored_with_what_to_add_and_swap(visit):
     expect(panel(page, "Swap")).to_contain_text("Instead of the grey pants: blue shorts")
     page.get_by_role("radio", name="Funeral").check()
     expect(panel(page, "Score")).to_contain_text("Too little is known about this occasion")
-    expect(panel(visit("check", occasion="beach", wearing="t_shirt+shorts"), "Add")).to_contain_text("brown sandals")
+    visit("check", occasion="beach", gender="FEMALE", wearing="t_shirt+shorts")
+    expect(page.locator("h1")).to_have_text("Check my outfit: beach, women")
+    expect(panel(page, "Add")).to_contain_text("brown sandals")
 
 
-def test_a_photo_loads_the_models_blocks_no_query_and_leaves_no_file(visit, site, shared, scratch, server_home):
+def test_a_photo_loads_the_models_is_shown_and_leaves_no_file(visit, site, shared, scratch, server_home):
     def files():
         return {path for folder in (scratch, server_home) for path in folder.rglob("*") if is_kept(path)}
 
@@ -230,18 +268,26 @@ def test_a_photo_loads_the_models_blocks_no_query_and_leaves_no_file(visit, site
     drop = page.locator("input[type=file]")
     drop.set_input_files({"name": "notes.jpg", "mimeType": "image/jpeg", "buffer": b"no photo"})
     expect(page.get_by_role("alert")).to_contain_text("not a photo")
+    expect(drop).to_have_value("")  # So the same file can be chosen again.
     assert not has_models()
 
+    page.route("**/check", lambda _: None)  # Holds the photo back until the route is removed.
     drop.set_input_files({"name": "blotches.jpg", "mimeType": "image/jpeg", "buffer": saved(scene(0))})
     page.get_by_role("radio", name="Beach").check()
-    assert page.request.get(f"{site.address}health").ok
     expect(page.get_by_text("Reading the photo")).to_be_visible()
+    page.unroute("**/check")
     expect(page.locator(".warning")).to_contain_text("Nobody’s clothes", timeout=300_000)
 
-    drop.set_input_files(min((shared / "data/street/photos").iterdir()))
+    couple = shared / "data/street/photos/00dfa5fad1.jpg"
+    drop.set_input_files(couple)
     expect(page.locator("img.annotated")).to_be_visible()
     expect(panel(page, "Score").locator(".chip").first).to_be_visible()
     assert "wearing=" in page.url
+    page.reload()
+    drop.set_input_files(couple)
+    expect(page.locator("img.annotated")).to_be_visible()
+    page.get_by_role("button", name="Person 2").press("Enter")
+    expect(page.get_by_role("button", name="Person 2", pressed=True)).to_be_focused()
     assert has_models()
     assert files() == before
 

@@ -6,11 +6,11 @@ import { signed } from "./numbers.js";
 import { panel, queryButton, sliceSize } from "./panel.js";
 import { styleChip } from "./ranking.js";
 import { ask } from "./server.js";
-import { briefName, capital, categoryOf, groupOf, styleName } from "./vocabulary.js";
+import { briefName, capital, categoryOf, CLOTHING, groupOf, styleName } from "./vocabulary.js";
 
 // A score nearer to 0 than this, or a smaller gain, says little.
 const CLEAR = 0.1;
-const SWAPPED_GROUPS = ["top", "outer", "bottom", "full", "shoes"];
+const SWAPPED_GROUPS = [...CLOTHING, "shoes"];
 
 const chip = (key) => styleChip({ key, name: styleName(key) });
 

@@ -63,14 +63,14 @@ export const row =
 /** The occasions with the most looks first. */
 export const commonOccasions = () => [...new Set([...known.occasions, ...taxonomy.occasions].map(({ name }) => name))];
 
-export function occasionPills(...first) {
+function occasionOptions() {
   const phrases = new Map(phrased(taxonomy.occasions));
-  const options = commonOccasions().map((name, at) => [name, phrases.get(name), at >= known.occasions.length]);
-  return pills("occasion", "Occasion", [...first, ...options]);
+  return commonOccasions().map((name, at) => [name, phrases.get(name), at >= known.occasions.length]);
 }
 
-export const occasion = (prefix = "") =>
-  select(`${prefix}occasion`, "Occasion", [["", "Any"], ...phrased(taxonomy.occasions)]);
+export const occasionPills = (...first) => pills("occasion", "Occasion", [...first, ...occasionOptions()]);
+
+export const occasion = (prefix = "") => select(`${prefix}occasion`, "Occasion", [["", "Any"], ...occasionOptions()]);
 
 export const gender = (prefix = "") =>
   select(`${prefix}gender`, "Who", [

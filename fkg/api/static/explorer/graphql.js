@@ -1,11 +1,10 @@
 // Writes queries with their values in place, so that what "Show the query" gives runs as it stands.
 
+import { ENUMS } from "./state.js";
 import { attributesOf, categoryOf } from "./vocabulary.js";
 
 export const STYLE = "style { key name }";
 export const SUPPORT = "support { share weight count total posts lift distinctiveness }";
-
-const ENUMS = ["gender", "ageGroup", "season", "rank", "step"];
 
 const given = (object) => Object.entries(object).filter(([, value]) => value !== undefined && value !== "");
 

@@ -26,7 +26,7 @@ function card({ styles, occasion, imageUrl, postUrl }) {
   const keys = styles.map(({ key }) => key);
   return html(
     "li",
-    { title: styles.map(({ name }) => name).join("\n") },
+    { title: styles.map(({ name }) => name).join("\n"), tabindex: -1 },
     pictureOr(imageUrl, keys, "A look, with all but the clothes blurred"),
     html("span", { class: "name" }, capital(keys.map(briefName).join(", "))),
     html(
@@ -57,7 +57,9 @@ export function showLooks(wearing, slice) {
     const { totalCount, nodes, endCursor } = (await ask(graphql(after))).looks;
     const wearers = `${counted(totalCount, "look")} with ${keys.length > 1 ? "at least these garments" : "it"}`;
     show(count, `${capital(sliceName(slice))}: ${wearers}. A look is sketched if it has no photo or may be a child’s.`);
-    cards.append(...nodes.map(card));
+    const added = nodes.map(card);
+    cards.append(...added);
+    if (after) added[0]?.focus(); // The button that had the focus is gone.
     const more = html("button", { type: "button", class: "action" }, "Show more");
     more.addEventListener("click", () => more.replaceWith(awaiting(page(endCursor))));
     return totalCount ? endCursor && more : note("No look here wears this.");

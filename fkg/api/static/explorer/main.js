@@ -4,7 +4,7 @@ import { FILTERS, unprefixed } from "./controls.js";
 import { failure, html, note, show } from "./dom.js";
 import { showLooks } from "./looks.js";
 import { hasToken, keepToken, TokenNeeded } from "./server.js";
-import { addressOf, changeState, readState } from "./state.js";
+import { addressOf, changeState, goTo, readState } from "./state.js";
 import boards from "./views/boards.js";
 import check from "./views/check.js";
 import compare from "./views/compare.js";
@@ -60,6 +60,14 @@ function drawPage() {
   chosen?.parentElement.scrollTo(chosen.offsetLeft - innerWidth / 2, 0);
 }
 
+/** The keyboard's focus goes back to the element with its id, or else to the heading. */
+function drawAfresh() {
+  const { id } = document.activeElement;
+  drawn = undefined;
+  drawPage();
+  (document.getElementById(id) ?? heading).focus({ preventScroll: true });
+}
+
 /** The filters that were chosen come along, if the next view has them too. */
 const follow = (name) => (event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -72,17 +80,14 @@ const follow = (name) => (event) => {
       .map((control) => control({})),
   );
   const carried = Object.entries(readState()).filter(([key]) => FILTERS.includes(key) && next.elements[key]);
-  history.pushState(null, "", addressOf({ view: name, ...Object.fromEntries(carried) }));
-  drawPage();
-  heading.focus();
+  goTo({ view: name, ...Object.fromEntries(carried) });
 };
 
-function askForToken() {
+function askForToken(answer) {
   const input = html("input", { type: "password", required: true, autocomplete: "current-password" });
   const onsubmit = (event) => {
     event.preventDefault();
-    keepToken(input.value.trim());
-    start();
+    answer(input.value.trim());
   };
   show(heading, "This server has a token");
   const label = html("label", { class: "control" }, html("span", {}, "FKG_TOKEN"), input);
@@ -94,12 +99,17 @@ function askForToken() {
   input.focus();
 }
 
-async function start() {
+async function signIn() {
   try {
     await loadVocabulary();
   } catch (error) {
-    return error instanceof TokenNeeded ? askForToken() : show(results, failure(error));
+    if (!(error instanceof TokenNeeded)) throw error;
+    keepToken(await new Promise(askForToken));
+    await signIn();
   }
+}
+
+function start() {
   if (!known.looks) {
     show(heading, "The graph is empty");
     return show(results, note("Run ", html("code", {}, "fkg ingest FOLDER"), " on some photos, and reload this page."));
@@ -108,8 +118,9 @@ async function start() {
   // All of the form goes into the URL, since its defaults can change with the data.
   form.addEventListener("change", () => changeState(Object.fromEntries(new FormData(form))));
   addEventListener("statechange", drawResults);
+  addEventListener("pagechange", drawAfresh);
   addEventListener("popstate", drawPage);
   drawPage();
 }
 
-start();
+signIn().then(start, (error) => show(results, failure(error)));

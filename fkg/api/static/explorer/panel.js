@@ -8,6 +8,13 @@ import { capital, known, NEEDS } from "./vocabulary.js";
 
 export const tooFew = () => note("Nothing here was seen in two posts or more. Try fewer filters, or no split.");
 
+/** Draws a ranking, or says why it is empty. The API's distinctive order runs on into what is worn less than usual. */
+export function listed(found, rank, draw) {
+  if (!found.length) return tooFew();
+  const kept = rank === "distinctive" ? found.filter(({ support }) => support.lift > 1) : found;
+  return kept.length ? draw(kept) : note("Nothing here is worn more than elsewhere. “Popular” shows what is worn.");
+}
+
 const listing = (language, text) => [html("h3", {}, language), html("pre", { tabindex: 0, class: language }, text)];
 
 export function queryButton(graphql, cypher, label = "Show the query") {

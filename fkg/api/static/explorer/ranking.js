@@ -3,7 +3,6 @@
 import { palette } from "./colors.js";
 import { html } from "./dom.js";
 import { FEW_POSTS, inFull, interval, percent, range, tally } from "./numbers.js";
-import { tooFew } from "./panel.js";
 import { openLooks } from "./state.js";
 import { swatch } from "./swatches.js";
 import { capital } from "./vocabulary.js";
@@ -20,7 +19,6 @@ function bar(support, longest) {
 
 /** `colored` gives the coloured keys of a bare style. */
 export function rankedStyles(worn, colored) {
-  if (!worn.length) return tooFew();
   const longest = Math.max(...worn.map(({ support }) => interval(support)[1]));
   const entry = ({ style, support }) =>
     html(

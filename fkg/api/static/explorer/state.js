@@ -1,20 +1,28 @@
 // All state is in the URL's query string.
 
-export const readState = () => Object.fromEntries(new URLSearchParams(location.search));
+export const ENUMS = ["gender", "ageGroup", "season", "rank", "step"];
+
+// The API spells these in capitals, so an address may too.
+const inLowerCase = ([name, value]) => [name, ENUMS.includes(name.split(".").pop()) ? value.toLowerCase() : value];
+
+export const readState = () => Object.fromEntries([...new URLSearchParams(location.search)].map(inLowerCase));
 
 export function addressOf(state) {
   return `?${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
 }
 
-function push(changes, event) {
-  history.pushState(null, "", addressOf({ ...readState(), ...changes }));
+function push(state, event) {
+  if (addressOf(state) !== location.search) history.pushState(null, "", addressOf(state));
   dispatchEvent(new Event(event));
 }
 
 /** Leaves the controls as they are, and so the keyboard's focus too. */
-export const changeState = (changes) => push(changes, "statechange");
+export const changeState = (changes) => push({ ...readState(), ...changes }, "statechange");
 
-export const changeControls = (changes) => push(changes, "popstate");
+/** Draws the page afresh, even if the state is the one that it shows. */
+export const goTo = (state) => push(state, "pagechange");
+
+export const changeControls = (changes) => goTo({ ...readState(), ...changes });
 
 /** The looks that wear some styles, shown over the view. `side` names the filters that they pass in a comparison. */
 export const openLooks = (keys, side) => changeState({ looks: keys.join("+"), side });

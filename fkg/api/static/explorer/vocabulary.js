@@ -29,6 +29,10 @@ export const NEEDS = {
   until: "date",
 };
 
+export const UPPER = ["top", "outer"];
+export const LOWER = ["bottom"];
+export const CLOTHING = [...UPPER, ...LOWER, "full"];
+
 export let taxonomy, known;
 
 export async function loadVocabulary() {
@@ -58,9 +62,13 @@ export const countryName = (code) => (/^[A-Z]{2}$/.test(code) ? REGIONS.of(code)
 
 /** The categories that some categories, groups or `clothing` stand for. */
 export function members(...kinds) {
-  const wanted = kinds.includes("clothing") ? [...kinds, "top", "outer", "bottom", "full"] : kinds;
+  const wanted = kinds.includes("clothing") ? [...kinds, ...CLOTHING] : kinds;
   return taxonomy.categories.filter(({ name, group }) => wanted.includes(name) || wanted.includes(group));
 }
+
+/** The dimensions that any of those has. */
+export const dimensionsOn = (...kinds) =>
+  taxonomy.dimensions.filter(({ categories }) => members(...kinds).some(({ name }) => categories.includes(name)));
 
 export function styleName(key) {
   const [category, attributes] = [categoryOf(key), attributesOf(key)];
@@ -74,7 +82,7 @@ export function styleName(key) {
 export const briefName = (key) => styleName(key.replace(/\|(?!color=)[^|]*/g, ""));
 
 /** A slice in a few words: "wedding, women, Tokyo". */
-export function sliceName({ occasion, gender, ageGroup, country, city, season, since, until, hashtag }) {
+export function sliceName({ occasion, gender, ageGroup, country, city, season, since, until, hashtag, stated }) {
   const words = [
     occasion && spoken(occasion),
     { female: "women", male: "men" }[gender],
@@ -85,6 +93,7 @@ export function sliceName({ occasion, gender, ageGroup, country, city, season, s
     since && `from ${since}`,
     until && `until ${until}`,
     hashtag && hashtag.replace(/^#?/, "#"),
+    stated && "guessed occasions left out",
   ];
   return words.filter(Boolean).join(", ") || "everyone";
 }

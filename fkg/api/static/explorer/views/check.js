@@ -4,7 +4,7 @@ import { awaiting, html, show, warning } from "../dom.js";
 import { readPhoto } from "../server.js";
 import { changeControls } from "../state.js";
 import { sketch } from "../swatches.js";
-import { capital, spoken, styleName } from "../vocabulary.js";
+import { capital, sliceName, styleName } from "../vocabulary.js";
 
 // What the server read in the photo. It lives only in this page: the URL has the garments, and never the photo.
 let photo, latest;
@@ -32,7 +32,11 @@ function dropZone() {
     event.preventDefault();
     take(event.dataTransfer.files);
   };
-  const input = html("input", { type: "file", accept: "image/*,.heic,.heif", onchange: () => take(input.files) });
+  const onchange = () => {
+    take(input.files);
+    input.value = ""; // Or choosing the same file again would be no change.
+  };
+  const input = html("input", { id: "photo", type: "file", accept: "image/*,.heic,.heif", onchange });
   const words = [
     html("strong", {}, "Drop a photo here, or choose one"),
     html("small", {}, "The server reads it in memory, and stores nothing."),
@@ -49,6 +53,7 @@ function people({ wearing }) {
     html(
       "button",
       {
+        id: `person-${index}`,
         type: "button",
         class: "action",
         "aria-pressed": `${wearer(person).wearing === wearing}`,
@@ -70,7 +75,7 @@ export default {
   name: "Check my outfit",
   defaults: () => ({ occasion: commonOccasions()[0] }),
   controls: () => [occasionPills(), row(gender())],
-  heading: ({ occasion }) => `Check my outfit: ${spoken(occasion)}`,
+  heading: (state) => `Check my outfit: ${sliceName(state)}`,
   results: (state) =>
     state.wearing
       ? html("div", { class: "columns" }, html("div", {}, annotated(state), dropZone()), html("div", {}, advice(state)))

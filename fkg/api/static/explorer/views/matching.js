@@ -7,12 +7,7 @@ import { FEW_POSTS } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
 import { openLooks } from "../state.js";
 import { attributeSwatch, swatch } from "../swatches.js";
-import { capital, dimensionNamed, members, sliceName, spoken, taxonomy } from "../vocabulary.js";
-
-const [UPPER, LOWER] = [["top", "outer"], ["bottom"]];
-
-const dimensionsOn = (half) =>
-  taxonomy.dimensions.filter(({ categories }) => members(...half).some(({ name }) => categories.includes(name)));
+import { capital, dimensionNamed, dimensionsOn, LOWER, members, sliceName, spoken, UPPER } from "../vocabulary.js";
 
 const lede = ({ rank }) =>
   (rank === "distinctive"
@@ -80,7 +75,11 @@ export default {
   defaults: () => ({ above: "color", below: "color", rank: "popular" }),
   controls: () => [
     filters([occasion()]),
-    row(dimension("above", "Top half by", dimensionsOn(UPPER)), dimension("below", "Bottom half by", dimensionsOn(LOWER)), rank()),
+    row(
+      dimension("above", "Top half by", dimensionsOn(...UPPER)),
+      dimension("below", "Bottom half by", dimensionsOn(...LOWER)),
+      rank(),
+    ),
   ],
   heading: (state) => `What goes with what: ${sliceName(state)}`,
   results: (state) => [

@@ -6,14 +6,23 @@ import { dimensionsOf, field, query, sliceOf, STYLE, styleInput, SUPPORT } from 
 import { inFull, interval, signed, THIN_SLICE } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
 import { changeControls } from "../state.js";
-import { capital, known, sliceName, styleName } from "../vocabulary.js";
+import { attributesOf, capital, dimensionsOn, known, members, sliceName, styleName, taxonomy } from "../vocabulary.js";
 
 const PERIODS = { month: "%b %Y", quarter: "Q%q %Y", year: "%Y" };
+// A look with no date fails any filter by date.
+const EARLIEST = "0001-01-01";
+
+function misfit(category, key) {
+  if (!members(category).length) return null; // Only the server knows a synonym.
+  const asked = taxonomy.dimensions.filter(({ name }) => name in attributesOf(key));
+  const applies = asked.every((one) => dimensionsOn(category).includes(one));
+  return !applies && note("This attribute does not apply to this garment. Choose another of either.");
+}
 
 function line(points, step) {
-  if (!points.length) return note("No look here has a date. Try fewer filters.");
+  if (!points.length) return note("No dated look here shows whether it is worn. Try fewer filters.");
   const data = points.map(({ start, support }) => ({ ...support, start: new Date(start), ends: interval(support) }));
-  const period = d3.utcFormat(PERIODS[step.toLowerCase()]);
+  const period = d3.utcFormat(PERIODS[step]);
   const told = (one) => `${period(one.start)}\n${inFull(one)}`;
   const thin = ({ total }) => total < THIN_SLICE;
   const [xy, band] = [
@@ -54,7 +63,7 @@ function trend(state) {
     title: `${capital(styleName(key))} over time`,
     lede: "The share of the looks that wear it. The band is a 95% interval.",
     graphql: query(field("trend", { style: styleInput(key), ...sliceOf(state), step: state.step }, "start", SUPPORT)),
-    draw: (points) => line(points, state.step || "month"),
+    draw: (points) => misfit(state.category, key) || line(points, state.step || "month"),
   });
 }
 
@@ -111,6 +120,10 @@ export default {
     ),
   ],
   heading: (state) => `Trends: ${sliceName(state)}`,
-  results: (state) => [sliceSize(state), trend(state), rising(state)],
+  results: (state) => [
+    sliceSize({ ...state, since: state.since || EARLIEST }, "dated posts only"),
+    trend(state),
+    rising(state),
+  ],
   lacking: () => !known.date && "Trends need dates, and no post has one. They come from EXIF or a table of posts.",
 };

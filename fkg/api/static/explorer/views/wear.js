@@ -4,7 +4,7 @@ import { cypherFor } from "../cypher.js";
 import { html } from "../dom.js";
 import { dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
 import { outfits } from "../outfits.js";
-import { panel, sliceSize } from "../panel.js";
+import { listed, panel, sliceSize } from "../panel.js";
 import { outfitCards, rankedStyles } from "../ranking.js";
 import { readState } from "../state.js";
 import { sketch } from "../swatches.js";
@@ -22,7 +22,7 @@ function styles(state) {
       Click a style to see its looks.`,
     graphql: query(ranked, by ? [] : styleColors(state)),
     cypher: cypherFor("styles", state, { dimensions: by ?? [], categories, first }, !(by?.length > 1)),
-    draw: (worn, colors) => rankedStyles(worn, colorings(colors)),
+    draw: (worn, colors) => listed(worn, rank, (kept) => rankedStyles(kept, colorings(colors))),
   });
 }
 
