@@ -1,10 +1,15 @@
 """Where fkg keeps its files, and how it writes them."""
 
 import os
+import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
 import platformdirs
+
+UNUSED_SECONDS = 30 * 24 * 3600
 
 
 def home_folder() -> Path:
@@ -15,6 +20,16 @@ def home_folder() -> Path:
 def cache_folder() -> Path:
     """Downloads and what is derived from them, shared by all homes."""
     return platformdirs.user_cache_path("fkg")
+
+
+def keep_in_use(folder: Path) -> None:
+    """Makes a cache's folder, and removes those beside it that no version of fkg has used for a month."""
+    folder.mkdir(parents=True, exist_ok=True)
+    folder.touch()
+    for other in folder.parent.iterdir():
+        with suppress(OSError):
+            if time.time() - other.stat().st_mtime > UNUSED_SECONDS:
+                shutil.rmtree(other)
 
 
 def write_whole(path: Path, content: bytes | memoryview) -> None:

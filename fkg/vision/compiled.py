@@ -14,7 +14,7 @@ from filelock import FileLock
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from fkg.folders import cache_folder, write_whole
+from fkg.folders import cache_folder, keep_in_use, write_whole
 from fkg.vision.int8 import round_layers
 from fkg.vision.weights import SHIPPED
 
@@ -71,7 +71,7 @@ class Compiled:
         return self._core.import_model(self._blobs[shapes], "CPU", SETTINGS)
 
     def _compile_missing(self) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        keep_in_use(self._folder)
         with FileLock(self._folder / "lock"):
             if missing := [shapes for shapes in self._examples if not self._file(shapes).exists()]:
                 print(f"Compiling the {self._name} network for this processor, once.", file=sys.stderr)

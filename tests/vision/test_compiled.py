@@ -50,6 +50,17 @@ def test_a_damaged_cache_heals(folder):
     assert compiled.Compiled("tiny", Tiny, [[torch.zeros(1, 50, 64)]])(torch.ones(2, 50, 64))[0].shape == (2, 50, 32)
 
 
+def test_networks_that_are_long_unused_leave_the_cache(folder):
+    error_of_rounding(folder)
+    (own,) = (folder / "compiled").iterdir()
+    for name in ("recent", "old"):
+        (folder / "compiled" / name).mkdir()
+    for unused in (own, folder / "compiled/old"):
+        os.utime(unused, (0, 0))
+    compiled.Compiled("tiny", pytest.fail, [[torch.zeros(1, 50, 64)]])
+    assert {kept.name for kept in (folder / "compiled").iterdir()} == {own.name, "recent"}
+
+
 def test_it_is_right_on_a_processor_without_avx512(tmp_path):
     script = (
         "import pathlib, sys, torch; torch.cpu._is_vnni_supported = lambda: False;"
