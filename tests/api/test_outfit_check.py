@@ -1,6 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
 import pytest
 
 from fkg.api.outfit_check import PHOTO_BYTES, PHOTO_TYPE
+from fkg.vision.decoding import decode
 
 
 @pytest.mark.parametrize(
@@ -16,6 +20,22 @@ def test_what_is_no_photo_is_refused_with_the_cause(serve, size, kind, status, w
     answer = serve().post("/check", content=bytes(size), headers={"Content-Type": kind})
     assert answer.status_code == status
     assert words in answer.text
+
+
+def test_no_query_waits_behind_a_photo(serve, monkeypatch):
+    def decode_late(data):
+        reading.set()
+        assert answered.wait(60)
+        return decode(data)
+
+    reading, answered, client = Event(), Event(), serve()
+    monkeypatch.setattr("fkg.api.outfit_check.decode", decode_late)
+    with ThreadPoolExecutor() as pool:
+        check = pool.submit(client.post, "/check", headers={"Content-Type": PHOTO_TYPE})
+        assert reading.wait(60)
+        assert client.post("/graphql", json={"query": "{ graph { posts } }"}).json()["data"] == {"graph": {"posts": 0}}
+        answered.set()
+    assert check.result().status_code == 422
 
 
 def test_it_needs_the_token(serve):
