@@ -61,7 +61,7 @@ def ray_takes_the_arguments(words):
 
 
 STAND_INS = {
-    # They install gigabytes, or run this suite.
+    # They install gigabytes, or run this suite. test_make_run.py does all of `make run` but its install.
     r"make ": make_knows_the_target,
     r"pip install ": the_extra_exists,
     # They take many minutes, or data that is not in the repository.
