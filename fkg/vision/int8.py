@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import conv2d
 
 # Without VNNI, a processor adds two products in 16 bits, which weights of a full 8 bits would overflow.
 WEIGHT_STEPS = 127 if torch.cpu._is_vnni_supported() else 63
@@ -25,19 +26,19 @@ class Rounded(nn.Module):
         least, greatest = min(0.0, float(ranges.min())), float(ranges.max())
         self.step = (greatest - least) / 255
         self.zero = round(-least / self.step)
-        peaks = layer.weight.abs().amax(dim=tuple(range(1, layer.weight.dim())), keepdim=True)
-        self.weight_steps = peaks.clamp(min=1e-8) / WEIGHT_STEPS
-        self.weights = (layer.weight / self.weight_steps).round().to(torch.int8)
+        kernels = layer.weight[..., None, None] if isinstance(layer, nn.Linear) else layer.weight
+        self.weight_steps = kernels.abs().amax(dim=(1, 2, 3), keepdim=True).clamp(min=1e-8) / WEIGHT_STEPS
+        self.weights = (kernels / self.weight_steps).round().to(torch.int8)
         del layer.weight
 
     def forward(self, inputs: Tensor) -> Tensor:
         inputs = inputs if self.evening is None else inputs * self.evening
         inputs = torch.fake_quantize_per_tensor_affine(inputs, self.step, self.zero, 0, 255)
-        weight = self.weights.float() * self.weight_steps
-        if isinstance(self.layer, nn.Linear):
-            return nn.functional.linear(inputs, weight, self.layer.bias)
-        layer = self.layer
-        return nn.functional.conv2d(inputs, weight, layer.bias, layer.stride, layer.padding, layer.dilation)
+        layer, weight = self.layer, self.weights.float() * self.weight_steps
+        if isinstance(layer, nn.Linear):
+            # The tokens go as one row of a picture: with AVX2 alone, OpenVINO convolves twice as fast as it multiplies.
+            return conv2d(inputs[:, None].permute(0, 3, 1, 2), weight, layer.bias).permute(0, 2, 3, 1)[:, 0]
+        return conv2d(inputs, weight, layer.bias, layer.stride, layer.padding, layer.dilation)
 
 
 @torch.no_grad()

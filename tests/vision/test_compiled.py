@@ -61,13 +61,19 @@ def test_networks_that_are_long_unused_leave_the_cache(folder):
     assert {kept.name for kept in (folder / "compiled").iterdir()} == {own.name, "recent"}
 
 
+# Such a processor has neither VNNI nor bfloat16.
+ONLY_AVX2 = """
+import pathlib, sys, torch
+torch.cpu._is_vnni_supported = lambda: False
+from tests.vision.test_compiled import compiled, error_of_rounding
+compiled.SETTINGS["INFERENCE_PRECISION_HINT"] = "f32"
+print(error_of_rounding(pathlib.Path(sys.argv[1])))
+"""
+
+
 def test_it_is_right_on_a_processor_without_avx512(tmp_path):
-    script = (
-        "import pathlib, sys, torch; torch.cpu._is_vnni_supported = lambda: False;"
-        "from tests.vision.test_compiled import error_of_rounding; print(error_of_rounding(pathlib.Path(sys.argv[1])))"
-    )
     environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
-    assert float(subprocess.check_output([sys.executable, "-c", script, tmp_path], env=environment)) < 0.03
+    assert float(subprocess.check_output([sys.executable, "-c", ONLY_AVX2, tmp_path], env=environment)) < 0.03
 
 
 RACE = """
