@@ -5,6 +5,7 @@ python -m benchmarks.commands --posts 80000
 It adds 100 posts, and forgets them again.
 """
 
+import os
 import subprocess
 import sys
 import time
@@ -25,8 +26,8 @@ ADDED_POSTS = 100
 FKG = (sys.executable, "-m", "fkg")
 
 
-def run(*arguments: str) -> None:
-    subprocess.run([*FKG, *arguments], stdout=subprocess.DEVNULL, check=True)
+def run(*arguments: str, **variables: str) -> None:
+    subprocess.run([*FKG, *arguments], env=os.environ | variables, stdout=subprocess.DEVNULL, check=True)
 
 
 def serve() -> None:
@@ -53,7 +54,9 @@ def main(posts: int = 80_000) -> None:
             "serve, until it listens": serve,
             "export": lambda: run("export", str(Path(folder, "export"))),
             f"forget, {ADDED_POSTS} posts": lambda: run("forget", *(f"--post={one.post.id}" for one in added)),
-            "db backup": lambda: run("db", "backup", folder),
+            "db backup": lambda: run("db", "backup", f"{folder}/backup.zip"),
+            "db restore": lambda: run("db", "restore", f"{folder}/backup.zip", FKG_HOME=f"{folder}/restored"),
+            "doctor": lambda: run("doctor"),
         }
         for name, command in commands.items():
             start = time.perf_counter()
