@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from typing import Annotated
 
 import typer
@@ -23,6 +24,8 @@ def serve(
     from fkg.graph.connection import connect
 
     gc.freeze()  # The modules stay for good, so no collection need search them.
+    # The thread that speaks to Neo4j would otherwise wait 5 ms for the interpreter at each read and write.
+    sys.setswitchinterval(0.0005)
     token = os.environ.get("FKG_TOKEN", "").strip() or None
     with listen(host, port, token) as listener, connect() as graph:
         app = create_app(
