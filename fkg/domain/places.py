@@ -72,7 +72,7 @@ def locate(post: Post, default_country: str | None = None) -> Place:
         found = _at(post.latitude, post.longitude, country)
     else:
         found = _named(post.city, post.place, country, default_country)
-    return Place(found.country, post.city or found.city, found.southern)
+    return found._replace(city=post.city or found.city)
 
 
 @lru_cache(maxsize=65_536)
@@ -94,7 +94,7 @@ def _named(city: str | None, place: str | None, country: str | None, default_cou
     for within, smallest in attempts:
         for name in (*reversed(names), *area_names):
             if (town := _gazetteer().named(name, within)) and town.population >= smallest:
-                return _gazetteer().at(town.latitude, town.longitude, town.country)
+                return _at(town.latitude, town.longitude, town.country)
     countries = {area[:2] for area in areas}
     country = countries.pop() if len(countries) == 1 else default_country
     return Place(country, None, _gazetteer().southern.get(country)) if country else Place()

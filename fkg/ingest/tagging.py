@@ -1,10 +1,9 @@
 """Readies photos for an extraction with no graph, so that their records make the same posts as an ingest would."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import cast
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from fkg.domain.photos import Photo, Skipped
 from fkg.graph.entries import description, possible_ids
@@ -31,5 +30,7 @@ def described_photos(spool: Spool) -> Iterator[Photo]:
         if post.id:
             hashes = {photo.sha256 for photo in photos}
             own = next(one for one in possible_ids(post, photos) if hashes_by_id.setdefault(one, hashes) & hashes)
-            post = structs.replace(post, id=own)
-        yield from (replace(photo, post=post) for photo in photos)
+            post = replace(post, id=own)
+        for photo in photos:
+            photo.post = post
+            yield photo
