@@ -18,8 +18,8 @@ from fkg.domain.taxonomy import Taxonomy
 from fkg.domain.years import is_plausible, with_gregorian_year
 from fkg.graph.connection import Graph, Transaction
 from fkg.graph.facts.rows import PostRows, post_properties
-from fkg.graph.facts.store import PostStore, all_post_ids, batches
-from fkg.graph.revisions import write_locked
+from fkg.graph.facts.store import PostStore, all_post_ids
+from fkg.graph.revisions import batches, write_locked
 from fkg.graph.version import FORMAT
 from fkg.posts.metadata import without
 from fkg.posts.model import StoredPost

@@ -10,8 +10,8 @@ from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Graph, Transaction
 from fkg.graph.facts.forgotten import ForgottenHashes, add_forgotten
 from fkg.graph.facts.rows import PostRows
-from fkg.graph.facts.store import PostStore, all_post_ids, batches
-from fkg.graph.revisions import next_revision, write_locked
+from fkg.graph.facts.store import PostStore, all_post_ids
+from fkg.graph.revisions import batches, next_revision, write_locked
 from fkg.posts.forgetting import Forgotten, author_hash, hashes_of, id_hash
 from fkg.posts.model import StoredPost
 

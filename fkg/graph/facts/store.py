@@ -1,6 +1,6 @@
 """The stored posts as one transaction sees them: load some, change them in memory, and save what differs."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
 from msgspec.structs import replace
@@ -15,8 +15,6 @@ from fkg.posts.collection import PostCollection
 from fkg.posts.identity import possible_ids
 from fkg.posts.model import IncomingPost, StoredPost
 from fkg.posts.reposts import comparable, find_reposts
-
-POSTS_PER_TRANSACTION = 1000
 
 _decode = msgspec.json.Decoder(StoredPost).decode
 
@@ -55,6 +53,7 @@ class PostStore:
     def save(self, rows: PostRows, pictures: Mapping[str, bytes] = {}, unchanged: Collection[str] = ()) -> None:
         """Writes the posts that differ from what was loaded, and those in `unchanged` although they do not."""
         self.mark_reposts(self._changed() | self._dropped())
+        # Marking reposts may have changed further posts.
         changed = [rows.row(post_id, self.posts.by_id[post_id]) for post_id in sorted({*self._changed(), *unchanged})]
         stale = [{"id": post_id, "dropped": True} for post_id in self._dropped()]
         stale += [{"id": row["id"], "counts": row["counts"]} for row in changed if row["id"] in self.loaded]
@@ -94,8 +93,3 @@ def all_post_ids(transaction: Transaction) -> list[str]:
     """Also of the posts that are left out."""
     left_out = [post_id for (post_id,) in transaction.stream("write/left_out_ids")]
     return [*(post_id for page in read_post_ids(transaction) for post_id in page), *left_out]
-
-
-def batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Each is small enough for one transaction."""
-    return (ids[first : first + POSTS_PER_TRANSACTION] for first in range(0, len(ids), POSTS_PER_TRANSACTION))

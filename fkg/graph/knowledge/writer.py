@@ -4,16 +4,15 @@ All of an occasion's WEARS_AT edges, or of a node's MATCHES, change in one trans
 whole, with its old numbers or its new ones. Any transaction may be repeated, also by a second aggregation.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import polars as pl
 
 from fkg.graph.connection import Graph, Result, Row, Transaction
-from fkg.graph.revisions import write_locked
+from fkg.graph.revisions import batches, write_locked
 
 EDGES_PER_TRANSACTION = 5000
-NODES_PER_TRANSACTION = 2000
 # For each kind of edge, the end whose edges change together.
 OWNER = {"style_wears_at": "end", "outfit_wears_at": "end", "style_matches": "start", "attribute_matches": "start"}
 IDENTITY = ["start", "end", "gender", "half"]
@@ -30,8 +29,8 @@ class KnowledgeWriter:
 
     def write_nodes(self, styles: list[Row], outfits: list[Row]) -> None:
         for name, rows in {"knowledge/write_styles": styles, "knowledge/write_outfits": outfits}.items():
-            for first in range(0, len(rows), NODES_PER_TRANSACTION):
-                self._write(partial(_run, name, rows[first : first + NODES_PER_TRANSACTION]))
+            for batch in batches(rows):
+                self._write(partial(_run, name, batch))
 
     def write_edges(self, kind: str, edges: pl.DataFrame) -> None:
         """`edges` has the keys of their `start` and `end`, and their properties."""
@@ -40,7 +39,7 @@ class KnowledgeWriter:
         sizes = {row["owner"]: row["edges"] for row in stored}
         for key, size in edges.group_by(owner).len().iter_rows():
             sizes[key] = max(size, sizes.get(key, 0))
-        for owners in _batches(sizes):
+        for owners in _owner_batches(sizes):
             self._write(partial(_replace_edges, kind, owners, edges.filter(owner.is_in(owners))))
 
     def finish(self, version: str | None, styles: list[Row], outfits: list[Row], before: Callable[[], None]) -> None:
@@ -63,7 +62,7 @@ class KnowledgeWriter:
         return write_locked(self._graph, checked)
 
 
-def _batches(sizes: dict[str, int]) -> Iterator[list[str]]:
+def _owner_batches(sizes: dict[str, int]) -> Iterator[list[str]]:
     batch, edges = list[str](), 0
     for owner, size in sorted(sizes.items()):
         if batch and edges + size > EDGES_PER_TRANSACTION:
@@ -90,6 +89,6 @@ def _replace_edges(kind: str, owners: list[str], edges: pl.DataFrame, transactio
         transaction.run("knowledge/delete_edges", edges=gone)
 
 
-def _run(name: str, rows: list[Row], transaction: Transaction) -> None:
+def _run(name: str, rows: Sequence[Row], transaction: Transaction) -> None:
     if rows:
         transaction.run(name, rows=rows)
