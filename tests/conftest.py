@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from fkg import localdb
 from fkg.domain.taxonomy import load_taxonomy
 from fkg.graph.connection import connect
+from fkg.localdb.settings import server_settings
 
 # No test may depend on a fast machine.
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])
@@ -16,10 +17,14 @@ settings.load_profile("untimed")
 
 # Tests end before Java's optimising compiler has earned the time it takes, and the jars are checked by their hashes.
 QUICK_JAVA = ("-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
+# Planning takes longer than running on a small graph, and Neo4j would plan again whenever a test changes its size.
+KEEP_PLANS = "dbms.cypher.min_replan_interval=1h\n"
 
 
 def pytest_configure():
-    """Ray reads these when any test first imports it. The first keeps it to the loopback address, on any system."""
+    # The other test process needs a core too. Threads that spin while they wait for one make training far slower.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    # Ray reads these when any test first imports it. The first keeps it to the loopback address, on any system.
     for name in ("ENABLE_WINDOWS_OR_OSX_CLUSTER", "USAGE_STATS_ENABLED", "ENABLE_AUTO_CONNECT"):
         os.environ[f"RAY_{name}"] = "0"
     os.environ["RAY_enable_metrics_collection"] = "0"  # noqa: SIM112
@@ -56,6 +61,7 @@ def server_home(tmp_path_factory, worker_id):
         patch.setenv("FKG_NEO4J_HEAP", "768m")
         patch.setenv("FKG_NEO4J_PAGE_CACHE", "64m")
         patch.setenv("JDK_JAVA_OPTIONS", " ".join(QUICK_JAVA))
+        patch.setattr("fkg.localdb.launch.server_settings", lambda *given: server_settings(*given) + KEEP_PLANS)
         yield folder
     if not kept:
         localdb.stop(folder)
@@ -81,15 +87,20 @@ def home(request, server_home, tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def graph(server, server_home):
-    """An empty graph in an empty home, which subprocesses reach too."""
+    """An empty graph in an empty home, which subprocesses reach too. It may have the indexes of an earlier test."""
     for path in server_home.iterdir():
         if path.name != "neo4j":
             shutil.rmtree(path) if path.is_dir() else path.unlink()
     with connect() as graph:
-        run = graph.driver.execute_query
-        run("MATCH (node) DETACH DELETE node")
-        for (name,) in run("SHOW CONSTRAINTS YIELD name").records:
-            run(f"DROP CONSTRAINT `{name}`")
-        for (name,) in run("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name").records:
-            run(f"DROP INDEX `{name}`")
+        graph.driver.execute_query("MATCH (node) DETACH DELETE node")
         yield graph
+
+
+@pytest.fixture
+def without_indexes(graph):
+    """Makes `graph` like a new database. Use it sparingly: Neo4j must plan every statement again after it."""
+    run = graph.driver.execute_query
+    for (name,) in run("SHOW CONSTRAINTS YIELD name").records:
+        run(f"DROP CONSTRAINT `{name}`")
+    for (name,) in run("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name").records:
+        run(f"DROP INDEX `{name}`")

@@ -38,6 +38,8 @@ def test_an_unknown_name_is_answered_with_the_examples():
     ],
 )
 def test_it_never_writes(graph, query):
+    indexes = graph.query("SHOW INDEXES YIELD name")
     ending = fkg("cypher", query)
     assert (ending.code, ending.err.count("\n")) == (1, 1)
-    assert graph.query("MATCH (node) RETURN node") == graph.query("SHOW RANGE INDEXES") == []
+    assert graph.query("MATCH (node) RETURN node") == []
+    assert graph.query("SHOW INDEXES YIELD name") == indexes

@@ -7,7 +7,7 @@ from fkg.graph.version import FORMAT, read_version
 from tests.wardrobe import person, record
 
 
-def test_someone_elses_database_is_left_untouched(graph, taxonomy):
+def test_someone_elses_database_is_left_untouched(graph, without_indexes, taxonomy):
     graph.driver.execute_query("CREATE (:Person {name: 'Keanu'})-[:ACTED_IN]->(:Movie)")
     with pytest.raises(FkgError, match="has Person nodes that fkg did not make"):
         prepare(graph, taxonomy)
