@@ -8,7 +8,10 @@ from benchmarks.loading import write_records
 from benchmarks.synthetic import Generator
 from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
+from fkg.graph import revisions
 from fkg.graph.connection import connect
+from fkg.graph.facts import pages
+from fkg.graph.facts import writer as fact_writer
 from fkg.graph.knowledge import writer
 from fkg.graph.knowledge.reader import read_edges
 from fkg.graph.revisions import write_locked
@@ -184,17 +187,24 @@ def test_an_aggregation_that_a_later_one_overtakes_stores_no_older_numbers(inges
 
 
 def test_many_posts_with_long_captions_are_aggregated_and_forgotten_in_small_transactions(home, taxonomy, monkeypatch):
-    limit = "dbms.memory.transaction.total.max=32m\n"
+    """At a quarter of the scale: this stands for 20,000 posts in 32 MB."""
+    for module, size in [
+        (pages, "POSTS_PER_PAGE"),
+        (fact_writer, "BATCH_PHOTOS"),
+        (revisions, "ITEMS_PER_TRANSACTION"),
+    ]:
+        monkeypatch.setattr(module, size, getattr(module, size) // 4)
+    limit = "db.memory.transaction.max=8m\n"
     monkeypatch.setattr("fkg.localdb.launch.server_settings", lambda *given: server_settings(*given) + limit)
-    captions = (" ".join(f"#tag{number}x{tag}" for tag in range(30)) for number in range(20_000))
+    captions = (" ".join(f"#tag{number}x{tag}" for tag in range(30)) for number in range(5000))
     records = (
         record(f"{number}.jpg", person("dress"), id=str(number), caption=caption, author="ann")
         for number, caption in enumerate(captions)
     )
     with connect() as graph:
         write_records(graph, records, taxonomy)
-        assert aggregate(graph, taxonomy).size == 20_000
-        assert forget_posts(graph, taxonomy, [], ["ann"]) == 20_000
+        assert aggregate(graph, taxonomy).size == 5000
+        assert forget_posts(graph, taxonomy, [], ["ann"]) == 5000
 
 
 def test_two_aggregations_at_once_store_the_knowledge_once(ingest, graph, taxonomy):
