@@ -10,6 +10,7 @@ from fkg import localdb
 from fkg.domain.taxonomy import load_taxonomy
 from fkg.graph.connection import connect
 from fkg.localdb.settings import server_settings
+from tests.class_archive import ARCHIVE, ensure_archive
 
 # No test may depend on a fast machine.
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])
@@ -60,15 +61,20 @@ def server_home(tmp_path_factory, worker_id):
         patch.setenv("FKG_HOME", str(folder))
         patch.setenv("FKG_NEO4J_HEAP", "768m")
         patch.setenv("FKG_NEO4J_PAGE_CACHE", "64m")
-        patch.setenv("JDK_JAVA_OPTIONS", " ".join(QUICK_JAVA))
+        patch.setenv("JDK_JAVA_OPTIONS", " ".join([*QUICK_JAVA, f'"-XX:SharedArchiveFile={ARCHIVE}"']))
         patch.setattr("fkg.localdb.launch.server_settings", lambda *given: server_settings(*given) + KEEP_PLANS)
         yield folder
     if not kept:
         localdb.stop(folder)
 
 
+@pytest.fixture(scope="session")
+def class_archive(server_home, tmp_path_factory):
+    ensure_archive(tmp_path_factory.mktemp("archive"))
+
+
 @pytest.fixture
-def server(server_home):
+def server(server_home, class_archive):
     """Asked for anew by each test, since some tests restart it."""
     return localdb.ensure_running(server_home)
 
