@@ -34,7 +34,7 @@ def snapshot_of(records: Iterable[Record], taxonomy: Taxonomy) -> Snapshot:
             traits = {"gender": person.gender, "age_group": person.age_group, "visible": person.visible}
             look = _append(page.looks, post=post, node=f"{number} {position}", picture=None, **traits)
             for worn in person.garments:
-                garment = _append(page.garments, look=look, category=worn.category)
+                garment = _append(page.garments, look=look, category=worn.category, embedding=worn.embedding or None)
                 for pair in worn.values.items():
                     _append(page.attributes, garment=garment, name="=".join(pair))
     return Snapshot(tabulate([page], taxonomy), taxonomy, version=None)

@@ -12,6 +12,8 @@ Choice = TypeVar("Choice")
 
 FIRST_DAY = datetime(2022, 1, 1, tzinfo=UTC)
 DAYS = 3 * 365
+# A few of them post a great deal, and most only a little.
+AUTHORS = 100_000
 CITIES = [
     ("JP", "Tokyo", 35.68, 139.69),
     ("GB", "London", 51.51, -0.13),
@@ -67,7 +69,7 @@ class Generator:
 
     def _post(self, name: str) -> Post:
         tags = " ".join(f"#{self._pick(HASHTAGS)}" for _ in range(self._random.randrange(5)))
-        post = Post(id=name, caption=tags, author=f"author-{self._random.randrange(1000)}")
+        post = Post(id=name, caption=tags, author=f"author-{int(AUTHORS * self._random.random() ** 3)}")
         if self._chance(0.85):
             post.taken_at = FIRST_DAY + timedelta(seconds=self._random.randrange(DAYS * 86_400))
         if self._chance(0.7):

@@ -1,12 +1,19 @@
 """Short ways to write records."""
 
+from msgspec import UNSET
+
 from fkg.domain.records import Attribute, Garment, Occasion, Person, Post, Record
 from fkg.domain.styles import Style
 
 
-def person(*style_keys, **traits):
+def person(*style_keys, embeddings=None, **traits):
+    """`embeddings` has one for each of some categories."""
     garments = [
-        Garment(category=style.category, attributes={name: Attribute(value) for name, value in style.attributes})
+        Garment(
+            category=style.category,
+            attributes={name: Attribute(value) for name, value in style.attributes},
+            embedding=(embeddings or {}).get(style.category, UNSET),
+        )
         for style in map(Style.from_key, style_keys)
     ]
     return Person(garments=garments, **traits)

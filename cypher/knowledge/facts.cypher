@@ -44,5 +44,9 @@ RETURN
     visible: [person IN people | person.visible],
     picture: [person IN people | person.picture]
   } AS looks,
-  {look: look_of_garment, category: [garment IN garments | garment.category]} AS garments,
+  {
+    look: look_of_garment,
+    category: [garment IN garments | garment.category],
+    embedding: [garment IN garments | garment.embedding]
+  } AS garments,
   attributes

@@ -1,6 +1,6 @@
 UNWIND $rows AS row
 MERGE (style:Style {key: row.key})
-SET style += {fkg: true, name: row.name, category: row.category, level: size(row.attributes)}
+SET style += row.properties, style.fkg = true
 WITH style, row
 WHERE COUNT { (style)-[:HAS_ATTRIBUTE]->() } < size(row.attributes)
 UNWIND row.attributes AS wanted

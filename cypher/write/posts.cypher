@@ -33,7 +33,8 @@ FOREACH (look IN row.looks |
     fkg: true, name: look.name, gender: look.gender, age_group: look.age_group, visible: look.visible,
     picture: look.picture})
   FOREACH (worn IN look.garments |
-    CREATE (person)-[:WEARS]->(garment:Garment {fkg: true, name: worn.name, category: worn.category})
+    CREATE (person)-[:WEARS]->(garment:Garment {
+      fkg: true, name: worn.name, category: worn.category, embedding: worn.embedding})
     FOREACH (has IN worn.has |
       FOREACH (attribute IN [attributes[has.attribute]] |
         CREATE (garment)-[:HAS_ATTRIBUTE {score: has.score}]->(attribute)))))

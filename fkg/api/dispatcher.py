@@ -1,8 +1,9 @@
-"""Sends each GraphQL request to a worker process. Heavy requests have workers of their own, so no light one waits."""
+"""Sends each GraphQL request to a worker process. Heavy ones and estimates have their own, so no light one waits."""
 
 from functools import partial
 
 from fkg.api.schema import limits
+from fkg.api.schema.context import Worker
 from fkg.api.schema.execution import GraphQLRequest, GraphQLResponse, load_executor
 from fkg.api.worker_pool import WorkerLostError, WorkerPool
 from fkg.graph.connection import Graph
@@ -17,24 +18,24 @@ class Dispatcher:
     """Its workers all answer from one snapshot."""
 
     def __init__(self, graph: Graph, snapshot: Snapshot, light_workers: int) -> None:
-        # Only the tables are sent, without what has been derived from them.
-        new_snapshot = partial(Snapshot, snapshot.tables, snapshot.taxonomy, snapshot.version, snapshot.revision)
-        load = partial(load_executor, graph, new_snapshot, edges_of(snapshot))
-        self._light = WorkerPool(partial(load, light=True), light_workers)
-        self._heavy = WorkerPool(partial(load, light=False), HEAVY_WORKERS, frees_memory=True)
-        self._light.start()
+        load = partial(load_executor, graph, snapshot, edges_of(snapshot))
+        self._pools = {
+            Worker.LIGHT: WorkerPool(partial(load, Worker.LIGHT), light_workers),
+            Worker.HEAVY: WorkerPool(partial(load, Worker.HEAVY), HEAVY_WORKERS, frees_memory=True),
+            # One, since the text encoder is large. It starts when it is first needed.
+            Worker.ESTIMATING: WorkerPool(partial(load, Worker.ESTIMATING), 1),
+        }
+        self._pools[Worker.LIGHT].start()
         self._open_requests = 0
         self._retired = False
 
     async def answer(self, request: GraphQLRequest) -> GraphQLResponse:
         self._open_requests += 1
         try:
-            response: GraphQLResponse | None = None
-            if len(request.body) <= limits.LIGHT_BYTES:
-                response = await self._light.call(request, limits.SECONDS)
-            if response is None:
-                response = await self._heavy.call(request, limits.SECONDS)
-            return response
+            answer: GraphQLResponse | Worker = Worker.LIGHT if len(request.body) <= limits.LIGHT_BYTES else Worker.HEAVY
+            while isinstance(answer, Worker):
+                answer = await self._pools[answer].call(request, limits.SECONDS)
+            return answer
         except TimeoutError:
             return GraphQLResponse.error(f"The request took more than {limits.SECONDS} seconds. Ask for less at once.")
         except WorkerLostError as error:
@@ -51,5 +52,5 @@ class Dispatcher:
             self.stop()
 
     def stop(self) -> None:
-        self._light.stop()
-        self._heavy.stop()
+        for pool in self._pools.values():
+            pool.stop()

@@ -42,7 +42,7 @@ def wear(
 
 
 def match(
-    style: Annotated[list[str], typer.Argument(metavar="WORDS...", help='A garment, such as "blue jeans".')],
+    style: Annotated[list[str], typer.Argument(metavar="WORDS...", help='Such as "blue jeans" or "cargo pants".')],
     occasion: Annotated[str | None, typer.Option(help="Such as conference.")] = None,
     gender: Gender = None,
     age: Age = None,
@@ -67,23 +67,25 @@ def _answer(
     distinctive: bool,
     first: int,
 ) -> None:
-    from fkg.domain.styles import resolve_kind
+    from fkg.domain.styles import kinds, resolve_exactly
     from fkg.domain.taxonomy import load_taxonomy
     from fkg.graph.connection import connect
+    from fkg.knowledge.concepts.understanding import StyleWords, understand
     from fkg.knowledge.counting.filters import Slice
     from fkg.knowledge.queries import rankings
     from fkg.knowledge.queries.summary import coverage_line, occasion_phrase
-    from fkg.knowledge.recommend.style_parser import StyleParser
     from fkg.knowledge.snapshot.cache import current_snapshot
 
     taxonomy = load_taxonomy()
-    style = None if words is None else StyleParser(taxonomy).style(words)
     among = Slice(**filters).resolved(taxonomy)  # type: ignore[arg-type]
-    kind = category and resolve_kind(category, taxonomy)
-    dimensions = rankings.resolve_dimensions((word for words in by or () for word in words.split(",")), taxonomy)
+    kind = category and resolve_exactly("category", category, kinds(taxonomy))
+    dimensions = rankings.resolve_dimensions((word for words in by or () for word in words.split(",")), kind, taxonomy)
     ranking = rankings.Ranking("distinctiveness" if distinctive else "weight", first=first)
     with connect() as graph:
         snapshot = current_snapshot(graph, taxonomy)
+    style = None if words is None else understand(snapshot, StyleWords(text=words))
+    if style and style.estimated:
+        note(f"The taxonomy does not name {style.phrase!r}, so it is estimated within {style.category}.")
     found: Sequence[Match | Worn]
     if style:
         title = f"with {style.name(taxonomy)}"

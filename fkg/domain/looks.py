@@ -137,7 +137,8 @@ def _merged(look: Person, seen: Person, taxonomy: Taxonomy) -> Person:
             garments.append(garment)
         elif garment.category == other.category:
             by_score = sorted([*other.attributes.items(), *garment.attributes.items()], key=lambda pair: pair[1].score)
-            garments.append(replace(garment, score=max(garment.score, other.score), attributes=dict(by_score)))
+            worse, better = sorted([other, garment], key=lambda one: one.score)
+            garments.append(replace(better, attributes=dict(by_score), embedding=better.embedding or worse.embedding))
         elif taxonomy.group_of[garment.category] == "accessory":
             garments += [garment, other]
         else:

@@ -11,6 +11,9 @@ from fkg.domain.taxonomy import Region
 Score = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Box = tuple[float, float, float, float]
 Point = tuple[float, float]
+EMBEDDING_SIZE = 128
+# Signed bytes, in the space of fkg/vision/garments/embedding.py.
+Embedding = Annotated[bytes, msgspec.Meta(min_length=EMBEDDING_SIZE, max_length=EMBEDDING_SIZE)]
 OccasionSource = Literal["given", "hashtag", "caption", "picture"]
 
 
@@ -55,6 +58,7 @@ class Garment(UntrackedStruct, kw_only=True):
     score: Score = 1.0
     attributes: dict[str, Attribute] = {}
     keypoints: dict[str, Point] = {}
+    embedding: Embedding | UnsetType = UNSET
 
     @property
     def values(self) -> dict[str, str]:

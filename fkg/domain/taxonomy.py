@@ -27,6 +27,8 @@ GARMENT_COLUMNS = frozenset({"look", "category"})
 class Label(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     phrase: str = ""
     synonyms: tuple[str, ...] = ()
+    # Words for only a part of it, as burgundy is of red.
+    narrower: tuple[str, ...] = ()
     prompts: tuple[str, ...] = ()
 
 
@@ -120,6 +122,11 @@ class Taxonomy(msgspec.Struct, dict=True, eq=False, forbid_unknown_fields=True):
             if category in self.members(*value.applies_to or whole.applies_to)
         ]
 
+    def applies(self, dimension: str, kind: str, value: str | None = None) -> bool:
+        """Whether any garment of a category or group can have this value, or any value of the dimension."""
+        values = [one for category in self.members(kind) for one in self.values_for(category, dimension)]
+        return value in values if value else bool(values)
+
     def category(self, word: str) -> str:
         return resolve("category", word, self.categories)
 
@@ -140,16 +147,26 @@ class Taxonomy(msgspec.Struct, dict=True, eq=False, forbid_unknown_fields=True):
 
 
 def resolve(kind: str, word: str, labels: Mapping[str, Label]) -> str:
-    """The name of the label that a word means, in any letter case and by any synonym."""
+    """The name of the label that a word means or is a part of, in any letter case."""
     if word in labels:
         return word
-    meanings = {_normalised(other): name for name, label in labels.items() for other in (*label.synonyms, label.phrase)}
-    meanings |= {_normalised(name): name for name in labels}
+    meanings = {_normalised(other): name for name, label in labels.items() for other in label.narrower}
+    meanings |= _exact_meanings(labels)
     if _normalised(word) in meanings:
         return meanings[_normalised(word)]
     nearest = dict.fromkeys(meanings[close] for close in get_close_matches(_normalised(word), meanings))
     hint = f"Did you mean {_joined_with_or(nearest)}?" if nearest else f"Choose from {_joined_with_or(labels)}."
     raise UnknownNameError(f"Unknown {kind} {word!r}. {hint}")
+
+
+def is_exact(word: str, labels: Mapping[str, Label]) -> bool:
+    """Whether a word means the whole of a label."""
+    return word in labels or _normalised(word) in _exact_meanings(labels)
+
+
+def _exact_meanings(labels: Mapping[str, Label]) -> dict[str, str]:
+    meanings = {_normalised(other): name for name, label in labels.items() for other in (*label.synonyms, label.phrase)}
+    return meanings | {_normalised(name): name for name in labels}
 
 
 def _normalised(word: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fkg.domain.styles import Style, outfit_name
 from fkg.domain.taxonomy import Taxonomy
+from fkg.graph.concepts import read_concepts
 from fkg.graph.connection import Graph, Row, Transaction
 from fkg.graph.knowledge.writer import KnowledgeWriter, OvertakenError
 from fkg.graph.revisions import write_locked
@@ -47,21 +48,18 @@ def aggregate(graph: Graph, taxonomy: Taxonomy, baseline: Baseline | None = None
 def _count(graph: Graph, taxonomy: Taxonomy, baseline: Baseline) -> tuple[Snapshot, EdgeCounts]:
     name = f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{token_hex(4)}"
 
-    def read(transaction: Transaction) -> tuple[int, EdgeCounts | None, ChangedPosts]:
+    def read(transaction: Transaction) -> tuple[Baseline, Snapshot, ChangedPosts]:
         version = read_version(transaction)
-        old, sums = baseline if baseline.snapshot and is_earlier_state(baseline.snapshot, version) else Baseline()
+        start = baseline if baseline.snapshot and is_earlier_state(baseline.snapshot, version) else Baseline()
         transaction.run("knowledge/begin", version=name)
-        return version.revision, sums, read_changes(transaction, version, old, taxonomy)
+        changes = read_changes(transaction, version, start.snapshot, taxonomy)
+        return start, Snapshot(changes.tables, taxonomy, name, version.revision, read_concepts(transaction)), changes
 
-    revision, sums, changes = write_locked(graph, read)
-    if sums is None:
-        sums = count_for_edges(changes.tables, taxonomy)
-    else:
-        difference = add_counts(
-            count_for_edges(changes.added, taxonomy), count_for_edges(changes.removed, taxonomy), sign=-1
-        )
-        sums = add_counts(sums, difference)
-    return Snapshot(changes.tables, taxonomy, name, revision), sums
+    (old, sums), snapshot, changes = write_locked(graph, read)
+    if not old or sums is None or old.saved_concepts != snapshot.saved_concepts:
+        return snapshot, count_for_edges(snapshot)
+    added, removed = (count_for_edges(snapshot.with_tables(tables)) for tables in (changes.added, changes.removed))
+    return snapshot, add_counts(sums, add_counts(added, removed, sign=-1))
 
 
 def _store(graph: Graph, snapshot: Snapshot, sums: EdgeCounts) -> None:
@@ -85,4 +83,11 @@ def _nodes(tables: EdgeTables, taxonomy: Taxonomy) -> tuple[list[Row], list[Row]
 
 def _style_row(style: Style, taxonomy: Taxonomy) -> Row:
     attributes = [{"dimension": dimension, "value": value} for dimension, value in style.attributes]
-    return {"key": style.key, "name": style.name(taxonomy), "category": style.category, "attributes": attributes}
+    properties = {
+        "name": style.name(taxonomy),
+        "category": style.category,
+        # A concept has no level, so that a query for the styles of a level finds only those of the taxonomy.
+        "level": None if style.estimated else style.level,
+        "estimated": style.estimated,
+    }
+    return {"key": style.key, "properties": properties, "attributes": attributes}

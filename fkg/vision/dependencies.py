@@ -15,7 +15,7 @@ from fkg.vision.occasions.prompts import caption_prompts, scene_prompts
 from fkg.vision.outfit_parts import PARTS, categories_of
 
 # Raise it with any change to the code that can change a record or a picture. Every photo is then extracted again.
-CODE_VERSION = 2
+CODE_VERSION = 3
 
 
 class Dependencies:
@@ -29,6 +29,7 @@ class Dependencies:
             [hub.SIGLIP, hub.DETR, hub.RESNET],
             weights.model_version(model),
             [file.read_bytes() for file in sorted(weights.SHIPPED.glob("*-ranges.safetensors"))],
+            weights.PROJECTION.read_bytes(),
             questions(taxonomy),
             [categories_of(part, taxonomy) for part in PARTS],
             [taxonomy.values_for(category, name) for category in taxonomy.categories for name in taxonomy.dimensions],

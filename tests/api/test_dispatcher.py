@@ -5,6 +5,7 @@ import psutil
 
 from benchmarks.loading import write_records
 from fkg.api.schema import limits
+from fkg.api.schema.context import Worker
 from fkg.api.worker_pool import WorkerPool
 from fkg.knowledge.aggregation import aggregate
 from tests.wardrobe import person, record
@@ -28,7 +29,7 @@ def test_a_cheap_query_is_answered_while_heavy_ones_hold_all_their_workers(serve
         return call(pool, *arguments)
 
     client, arrived, call = serve(), Semaphore(0), WorkerPool.call
-    heavy = client.reloader.dispatcher._heavy
+    heavy = client.reloader.dispatcher._pools[Worker.HEAVY]
     heavy.start()
     monkeypatch.setattr(WorkerPool, "call", counted)
     with ThreadPoolExecutor(len(HEAVY)) as clients:
@@ -49,7 +50,7 @@ def test_a_cheap_query_is_answered_while_heavy_ones_hold_all_their_workers(serve
 def test_the_workers_of_an_old_snapshot_stop(serve, graph, taxonomy, monkeypatch):
     monkeypatch.setattr("fkg.api.snapshot_reloader.FRESH_SECONDS", 0)
     client = serve()
-    old = processes_of(client.reloader.dispatcher._light)
+    old = processes_of(client.reloader.dispatcher._pools[Worker.LIGHT])
     write_records(graph, [record("1.jpg", person("blazer"))], taxonomy)
     aggregate(graph, taxonomy)
 

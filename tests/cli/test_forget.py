@@ -1,5 +1,5 @@
-import pyarrow.parquet as pq
 import pytest
+from pyarrow import feather
 
 from benchmarks.loading import write_records
 from tests.commands import fkg
@@ -85,7 +85,7 @@ def test_the_cache_keeps_no_hashtag_or_city_of_a_forgotten_post(graph, home, tmp
     fkg("ingest", save(tmp_path / "posts.jsonl", [secret, record("a.jpg", ADULT, caption="#kept", city="Paris")]))
     fkg("forget", "--post", "gone")
 
-    tables = [pq.read_table(path) for path in home.glob("cache/snapshot/*.parquet")]
+    tables = [feather.read_table(path) for path in home.glob("cache/snapshot/*.arrow")]
     columns = [chunk for table in tables for column in table.columns for chunk in column.chunks]
     words = {word for column in columns for word in getattr(column, "dictionary", column).to_pylist()}
     assert {"kept", "Paris"} <= words

@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Skipped
-from fkg.domain.records import Garment
+from fkg.domain.records import Person
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.vision.images.decoding import UnreadablePhotoError, decode
@@ -55,7 +55,7 @@ class OutfitCheck:
         (record,) = self._extractor().extract([Photo("photo", lambda: data)])
         if isinstance(record, Skipped):
             raise UnreadablePhotoError(record.reason)
-        people = [{"gender": person.gender, "styles": list(map(_key, person.garments))} for person in record.people]
+        people = [*map(_described, record.people)]
         drawn = b64encode(annotate(picture, record, self._taxonomy)).decode()
         answer = {"people": people, "picture": f"data:image/jpeg;base64,{drawn}"}
         return JSONResponse(answer, headers={"Cache-Control": "no-store"})
@@ -71,5 +71,9 @@ class OutfitCheck:
         return self._loaded[1]
 
 
-def _key(garment: Garment) -> str:
-    return Style.of(garment.category, garment.values).key
+def _described(person: Person) -> dict[str, object]:
+    return {
+        "gender": person.gender,
+        "styles": [Style.of(garment.category, garment.values).key for garment in person.garments],
+        "embeddings": [b64encode(one.embedding).decode() if one.embedding else None for one in person.garments],
+    }

@@ -1,13 +1,16 @@
 """What the resolvers of one request share."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import Concatenate, ParamSpec, TypeVar
 
 import strawberry
 
 from fkg.api.schema import limits
 from fkg.domain.errors import FkgError
+from fkg.domain.styles import Style
 from fkg.graph.connection import Graph
+from fkg.knowledge.concepts.understanding import StyleWords, parse, with_category
 from fkg.knowledge.queries.stored_edges import StoredEdges
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
@@ -15,19 +18,36 @@ Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 
+class Worker(Enum):
+    """The kinds of worker process. Only the one that estimates loads the text encoder."""
+
+    LIGHT = auto()
+    HEAVY = auto()
+    ESTIMATING = auto()
+
+
+class WrongWorkerError(Exception):
+    """The request is legal, but it is for another kind of worker."""
+
+    def __init__(self, right: Worker) -> None:
+        self.right = right
+
+
 class Context:
     def __init__(
-        self, graph: Graph, snapshot: Snapshot, edges: StoredEdges, light: bool, address: str, links: bool
+        self, graph: Graph, snapshot: Snapshot, edges: StoredEdges, worker: Worker, address: str, links: bool
     ) -> None:
-        """`light` says whether the worker takes only light requests."""
         self.graph = graph
         self.snapshot = snapshot
         self.taxonomy = snapshot.taxonomy
         self.edges = edges
-        self.light = light
+        self.worker = worker
         self.links = links
         # Whether the same request gets the same answer until the next aggregation.
         self.repeatable = True
+        # What each style in words was taken to mean.
+        self.understood: dict[StyleWords, Style] = {}
+        self._phrases: set[str] = set()
         self._address = address
         self._rows = 0
 
@@ -36,6 +56,22 @@ class Context:
         """The server's, as this request names it. Another may name it otherwise."""
         self.repeatable = False
         return self._address
+
+    def style(self, words: StyleWords) -> Style:
+        style = parse(self.snapshot, words)
+        if style.estimated:
+            self.need_estimates()
+            self._phrases.add(style.phrase)
+            if len(self._phrases) > limits.PHRASES:
+                raise FkgError(f"A request may have at most {limits.PHRASES} different phrases to estimate.")
+            style = with_category(self.snapshot, style)
+        if style.estimated or words.text is not None:
+            self.understood[words] = style
+        return style
+
+    def need_estimates(self) -> None:
+        if self.worker != Worker.ESTIMATING:
+            raise WrongWorkerError(Worker.ESTIMATING)
 
     def count(
         self,

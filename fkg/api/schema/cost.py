@@ -26,25 +26,38 @@ from graphql import (
 from strawberry.extensions import SchemaExtension
 
 from fkg.api.schema import limits
-from fkg.api.schema.context import Context
+from fkg.api.schema.context import Context, Worker, WrongWorkerError
 from fkg.domain.errors import FkgError
+from fkg.knowledge.concepts.vocabulary import concepts
 from fkg.knowledge.counting.style_numbering import MAX_LEVEL
 
 # One count on the snapshot costs this much, and 1 more for so many looks.
 COUNTING, LOOKS_PER_UNIT = 500, 800
 # The counts that a query makes, if not one, and those that it adds for each garment in `wearing`.
-COUNTS = {"style": 0, "occasion": 0, "taxonomy": 0, "completeOutfit": 2, "scoreOutfits": 3, "rising": 8}
+COUNTS = {
+    "style": 0,
+    "occasion": 0,
+    "taxonomy": 0,
+    "completeOutfit": 2,
+    "scoreOutfits": 3,
+    "rising": 8,
+    "similarLooks": 5,
+}
 COUNTS_PER_GARMENT = {"completeOutfit": 1, "outfitFit": 1, "swaps": 4}
 INPUT_VALUE = 5
 # Reading a product's `text` costs as much as so many other values.
 VALUES_PER_TEXT = 30
 # The rows of a list that takes no `first`, such as a style's attributes, if it is not one of the longer ones.
 SHORT_LIST = 3
-LONGER_LISTS = {"trend": 100, "occasions": 30, "categories": 50, "dimensions": 15, "values": 15, "types": 100}
-
-
-class HeavyRequestError(Exception):
-    """The request is legal, but not for a worker that light ones wait for."""
+LONGER_LISTS = {
+    "trend": 100,
+    "occasions": 30,
+    "categories": 50,
+    "dimensions": 15,
+    "values": 15,
+    "types": 100,
+    "concepts": 500,
+}
 
 
 class CostLimiter(SchemaExtension):
@@ -59,8 +72,8 @@ class CostLimiter(SchemaExtension):
                 f"The request is too large: its estimated cost is over {limits.COST:,} fields. "
                 "Lower `first` in nested lists, or divide it into several requests."
             )
-        if cost > limits.LIGHT_COST and run.context.light:
-            raise HeavyRequestError
+        if cost > limits.LIGHT_COST and run.context.worker == Worker.LIGHT:
+            raise WrongWorkerError(Worker.HEAVY)
         yield
 
 
@@ -160,7 +173,7 @@ class _Estimator:
                 return 1  # No style is in two of them, so they are estimated as one that has the styles of all.
             case "Community", "styles":
                 return edges.styles_with_matches
-            case "Query", "looks" | "outfits":
+            case "Query", "looks" | "similarLooks" | "outfits":
                 return min(snapshot.size, limits.LIST_SIZE)
             case "Query", "whatToWear" | "matches" | "rising" | "compare" | "completeOutfit":
                 if items := _length(arguments.get("items"), limits.LIST_SIZE):
@@ -168,6 +181,7 @@ class _Estimator:
                 dimensions = _length(arguments.get("by"), MAX_LEVEL)
                 values = sorted((len(one.values) for one in taxonomy.dimensions.values()), reverse=True)
                 styles = len(taxonomy.categories) * prod(values[:dimensions])
+                styles += len(concepts(snapshot)) * (name == "rising")
                 return min(styles, len(snapshot.garments), limits.LIST_SIZE)
         return limits.LIST_SIZE
 

@@ -10,8 +10,7 @@ from strawberry.exceptions import MissingQueryError
 from strawberry.schema.exceptions import CannotGetOperationTypeError
 
 from fkg.api.schema import limits
-from fkg.api.schema.context import Context
-from fkg.api.schema.cost import HeavyRequestError
+from fkg.api.schema.context import Context, Worker, WrongWorkerError
 from fkg.api.schema.root import schema
 from fkg.graph.connection import Graph
 from fkg.knowledge.queries.stored_edges import StoredEdges
@@ -48,15 +47,15 @@ class Operation(msgspec.Struct, rename="camel"):
 
 
 def load_executor(
-    graph: Graph, new_snapshot: Callable[[], Snapshot], edges: StoredEdges, light: bool
-) -> Callable[[GraphQLRequest], GraphQLResponse | None]:
-    snapshot = new_snapshot()
-    simple_styles(snapshot)  # The slowest thing to derive, so no request should be the first to need it.
-    return partial(_execute, partial(Context, graph, snapshot, edges, light))
+    graph: Graph, snapshot: Snapshot, edges: StoredEdges, worker: Worker
+) -> Callable[[GraphQLRequest], GraphQLResponse | Worker]:
+    if worker == Worker.LIGHT:
+        simple_styles(snapshot)  # The slowest thing to derive, so no light request should be the first to need it.
+    return partial(_execute, partial(Context, graph, snapshot, edges, worker))
 
 
-def _execute(new_context: Callable[[str, bool], Context], request: GraphQLRequest) -> GraphQLResponse | None:
-    """None if the worker is for light requests, and this is not one."""
+def _execute(new_context: Callable[[str, bool], Context], request: GraphQLRequest) -> GraphQLResponse | Worker:
+    """The response, or else the kind of worker that the request is for."""
     context = new_context(request.address, request.links)
     try:
         operation = msgspec.json.decode(request.body, type=Operation)
@@ -64,8 +63,8 @@ def _execute(new_context: Callable[[str, bool], Context], request: GraphQLReques
         return GraphQLResponse.error(f"The body is not a GraphQL request: {error}.", 400)
     except RecursionError:
         return GraphQLResponse.error(TOO_DEEP, 400)
-    if context.light and len(TOKEN.findall(operation.query)) > limits.LIGHT_TOKENS:
-        return None
+    if context.worker == Worker.LIGHT and len(TOKEN.findall(operation.query)) > limits.LIGHT_TOKENS:
+        return Worker.HEAVY
 
     try:
         result = schema.execute_sync(operation.query, operation.variables, context, None, operation.operation_name)
@@ -73,12 +72,23 @@ def _execute(new_context: Callable[[str, bool], Context], request: GraphQLReques
         return GraphQLResponse.error("The query is empty.", 400)
     except CannotGetOperationTypeError as error:
         return GraphQLResponse.error(error.as_http_error_reason(), 400)
-    if not result.errors:
-        return GraphQLResponse(msgspec.json.encode({"data": result.data}), repeatable=context.repeatable)
-    match result.errors[0].original_error:
-        case HeavyRequestError():
-            return None
-        case RecursionError():
-            return GraphQLResponse.error(TOO_DEEP)
-    errors = [error.formatted for error in result.errors]
-    return GraphQLResponse(msgspec.json.encode({"data": result.data, "errors": errors}))
+    for error in result.errors or ():
+        match error.original_error:
+            case WrongWorkerError(right=right):
+                return right
+            case RecursionError():
+                return GraphQLResponse.error(TOO_DEEP)
+    body: dict[str, object] = {"data": result.data}
+    if result.errors:
+        body["errors"] = [error.formatted for error in result.errors]
+    if context.understood:
+        body["extensions"] = {"understood": _understood(context)}
+    return GraphQLResponse(msgspec.json.encode(body), repeatable=context.repeatable and not result.errors)
+
+
+def _understood(context: Context) -> list[dict[str, object]]:
+    """Every answer says how it took the words, also one that has no style in it, or is empty."""
+    return [
+        {"text": words.text, "key": style.key, "name": style.name(context.taxonomy), "estimated": style.estimated}
+        for words, style in context.understood.items()
+    ]

@@ -9,11 +9,14 @@ import strawberry
 from strawberry import argument, field
 
 from fkg.api.schema import limits
+from fkg.api.schema.context import Context
 from fkg.domain.errors import FkgError
-from fkg.domain.styles import Style, resolve_kind
+from fkg.domain.styles import Style, kinds, resolve_exactly
 from fkg.domain.taxonomy import Taxonomy
+from fkg.knowledge.concepts.understanding import StyleWords
 from fkg.knowledge.counting import filters
-from fkg.knowledge.queries.rankings import Ranking
+from fkg.knowledge.counting.style_numbering import DimensionNames
+from fkg.knowledge.queries.rankings import Ranking, resolve_dimensions
 from fkg.knowledge.recommend import items
 
 
@@ -88,16 +91,18 @@ class AttributeInput:
     value: str = field(description="Such as `red`.")
 
 
-@strawberry.input(description="A category with some attributes.")
+@strawberry.input(description="A category with some attributes, words of your own, or both.")
 class StyleInput:
-    category: str = field(description="A category, a group's name, or `clothing`.")
+    category: str | None = field(default=None, description="A category, a group's name, or `clothing`.")
     attributes: list[AttributeInput] = field(default_factory=list, description="At most one for each dimension.")
+    text: str | None = field(
+        default=None,
+        description='Such as "burgundy cardigan", in many languages. What the taxonomy does not name is estimated.',
+    )
 
-    def pairs(self) -> list[tuple[str, str]]:
-        return [(each.dimension, each.value) for each in limits.at_most("attributes", self.attributes, 100)]
-
-    def resolved(self, taxonomy: Taxonomy) -> Style:
-        return Style.resolved(self.category, self.pairs(), taxonomy)
+    def words(self) -> StyleWords:
+        attributes = limits.at_most("attributes", self.attributes, 100)
+        return StyleWords(self.category, tuple((each.dimension, each.value) for each in attributes), self.text)
 
 
 @strawberry.input(description="A product: a style with any number of attributes, or words such as a title.")
@@ -107,9 +112,7 @@ class Item:
     text: str | None = field(default=None, description='English words, such as "olive chinos".')
 
     def plain(self) -> items.Item:
-        if self.style:
-            return items.Item(self.id, self.style.category, self.style.pairs())
-        return items.Item(self.id, text=self.text)
+        return items.Item(self.id, *self.style.words()) if self.style else items.Item(self.id, text=self.text)
 
 
 Among = Annotated[Slice | None, argument(description="Count only the looks that pass these filters.")]
@@ -141,7 +144,11 @@ def gender_of(gender: Gender | None) -> str:
 
 
 def kind_of(category: str | None, taxonomy: Taxonomy) -> str | None:
-    return None if category is None else resolve_kind(category, taxonomy)
+    return None if category is None else resolve_exactly("category", category, kinds(taxonomy))
+
+
+def dimensions_of(by: Sequence[str], category: str | None, taxonomy: Taxonomy) -> DimensionNames:
+    return resolve_dimensions(by, kind_of(category, taxonomy), taxonomy)
 
 
 def ranking_of(rank: Rank, min_count: int, first: int) -> Ranking:
@@ -150,5 +157,5 @@ def ranking_of(rank: Rank, min_count: int, first: int) -> Ranking:
     return Ranking(rank.value, min_count, limits.within("first", first))
 
 
-def garments_of(name: str, styles: Sequence[StyleInput], taxonomy: Taxonomy) -> list[Style]:
-    return [style.resolved(taxonomy) for style in limits.at_most(name, styles, limits.GARMENTS)]
+def garments_of(name: str, styles: Sequence[StyleInput], context: Context) -> list[Style]:
+    return [context.style(style.words()) for style in limits.at_most(name, styles, limits.GARMENTS)]

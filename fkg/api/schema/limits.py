@@ -13,6 +13,7 @@ DEPTH = 12
 ALIASES = 100
 LIST_SIZE = 10_000
 GARMENTS = 20
+PHRASES = 100
 ROWS = 100_000
 SECONDS = 60
 # In the unit of cost.py. An estimate is an upper bound, so this is far above ROWS.

@@ -16,13 +16,16 @@ from strawberry.extensions import (
 from strawberry.types import ExecutionContext
 
 from fkg.api.schema import limits
+from fkg.api.schema.context import WrongWorkerError
 from fkg.api.schema.cost import CostLimiter
 from fkg.api.schema.queries.boards import BoardQuery
 from fkg.api.schema.queries.communities import CommunityQuery
 from fkg.api.schema.queries.comparison import ComparisonQuery
+from fkg.api.schema.queries.concepts import ConceptQuery
 from fkg.api.schema.queries.looks import LookQuery
 from fkg.api.schema.queries.rankings import RankingQuery
 from fkg.api.schema.queries.recommendations import RecommendationQuery
+from fkg.api.schema.queries.similar_looks import SimilarLookQuery
 from fkg.api.schema.queries.taxonomy import TaxonomyQuery
 from fkg.api.schema.queries.trends import TrendQuery
 from fkg.domain.errors import FkgError
@@ -31,7 +34,16 @@ from fkg.graph.connection import DatabaseError
 
 @strawberry.type(description="Who wears what, and where. An unknown name is an error that suggests the nearest.")
 class Query(
-    TaxonomyQuery, LookQuery, BoardQuery, TrendQuery, ComparisonQuery, CommunityQuery, RecommendationQuery, RankingQuery
+    TaxonomyQuery,
+    ConceptQuery,
+    LookQuery,
+    SimilarLookQuery,
+    BoardQuery,
+    TrendQuery,
+    ComparisonQuery,
+    CommunityQuery,
+    RecommendationQuery,
+    RankingQuery,
 ):
     pass
 
@@ -39,7 +51,8 @@ class Query(
 def _is_the_servers(error: GraphQLError) -> bool:
     """Whether a fault lies with the server, whose addresses and insides are not for its callers to read."""
     cause = error.original_error
-    return bool(error.path) and (isinstance(cause, DatabaseError) or not isinstance(cause, FkgError | GraphQLError))
+    expected = isinstance(cause, FkgError | GraphQLError | WrongWorkerError)
+    return bool(error.path) and (isinstance(cause, DatabaseError) or not expected)
 
 
 class Schema(strawberry.Schema):

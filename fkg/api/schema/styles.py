@@ -9,6 +9,7 @@ from fkg.api.schema import limits
 from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import First, OfGender, gender_of
 from fkg.domain import styles
+from fkg.knowledge.counting.edge_selection import CONCEPTS
 from fkg.knowledge.counting.style_numbering import MAX_LEVEL
 from fkg.knowledge.queries import rankings
 
@@ -31,11 +32,17 @@ class Attribute:
     value: str = field(description="Such as `red`.")
 
 
-@strawberry.type(description="A category with some attributes.")
+@strawberry.type(description="A category with some attributes, and perhaps a phrase that says more than they can.")
 class Style:
     key: ID = field(description="Such as `dress|color=red|sleeve_length=sleeveless`.")
     category: str = field(description="Such as `dress`.")
     level: int = field(description="The number of attributes.")
+    estimated: bool = field(description="Whether it has a `phrase`, so that its numbers are estimates.")
+
+    @field(description='What the taxonomy does not name, such as "cargo pants". It is judged from embeddings.')
+    @staticmethod
+    def phrase(style: Parent[styles.Style]) -> str | None:
+        return style.phrase or None
 
     @field(description='Such as "red sleeveless dress".')
     @staticmethod
@@ -44,8 +51,8 @@ class Style:
 
     @field(description="In alphabetical order of dimension.", graphql_type=list[Attribute])
     @staticmethod
-    def attributes(style: Parent[styles.Style]) -> list[rankings.Attribute]:
-        return [rankings.Attribute(*pair) for pair in style.attributes]
+    def attributes(style: Parent[styles.Style]) -> list[rankings.AttributeValue]:
+        return [rankings.AttributeValue(*pair) for pair in style.attributes]
 
     @field(description="The stored WEARS_AT edges, heaviest first.", graphql_type=list["Worn"])
     @staticmethod
@@ -108,6 +115,7 @@ class Occasion:
         gender: OfGender = None,
         level: Annotated[int, argument(description="The styles' number of attributes, 0 to 3.")] = 0,
         first: First = 10,
+        concepts: Annotated[bool, argument(description="List the concepts, in place of a level's styles.")] = False,
     ) -> list[rankings.Worn]:
-        level = limits.within("level", level, most=MAX_LEVEL)
+        level = CONCEPTS if concepts else limits.within("level", level, most=MAX_LEVEL)
         return info.context.first(first, info.context.edges.styles_at(self.name, gender_of(gender), level))

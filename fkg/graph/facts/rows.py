@@ -65,6 +65,7 @@ class PostRows:
         return {
             "name": self._garment_name(garment.category, color and color.value),
             "category": garment.category,
+            "embedding": garment.embedding or None,
             "has": [
                 {"attribute": self._attributes[dimension, found.value], "score": found.score}
                 for dimension, found in garment.attributes.items()

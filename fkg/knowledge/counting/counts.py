@@ -19,7 +19,7 @@ class Counts:
 
     def __init__(self, matrix: LookMatrix, sets: LookSets, *, count_posts: bool = True) -> None:
         """Without `count_posts`, each look is taken for a post of its own. That is quicker, and enough for shares."""
-        product = multiply(sets.ones, matrix.ones)
+        product = matrix.product(sets.ones)
         self.matrix = matrix
         self.looks: Numbers = product.toarray()
         self.posts: Numbers = self.looks - _repeats(matrix, sets).toarray() if count_posts else self.looks
@@ -40,7 +40,7 @@ class SparseCounts(NamedTuple):
 
     @classmethod
     def of(cls, matrix: LookMatrix, sets: LookSets) -> "SparseCounts":
-        product = multiply(sets.ones, matrix.ones)
+        product = matrix.product(sets.ones)
         product.sort_indices()
         return cls(product, _repeats(matrix, sets), matrix.visibility(sets))
 
@@ -51,7 +51,7 @@ def _repeats(matrix: LookMatrix, sets: LookSets) -> csr_array:
     repeats = csr_array((sets.size, matrix.width), dtype=np.int32)
     for start in range(0, len(set_of_post), POSTS_PER_BATCH):
         batch = slice(start, start + POSTS_PER_BATCH)
-        by_post = multiply(posts[batch], matrix.ones)
+        by_post = matrix.product(posts[batch])
         by_post.data -= 1
         by_post.eliminate_zeros()
         posts_by_set = ones_at(set_of_post[batch], np.arange(by_post.shape[0] + 1), sets.size).T.tocsr()

@@ -6,16 +6,16 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.counting.attribute_matrix import OTHER_HALF, attribute_matrix
 from fkg.knowledge.counting.counts import SparseCounts
 from fkg.knowledge.counting.filters import looks_by_gender
 from fkg.knowledge.counting.look_matrix import LookMatrix
 from fkg.knowledge.counting.look_sets import LookSets, split_by_occasion
+from fkg.knowledge.counting.named_style_matrix import concept_matrix
 from fkg.knowledge.counting.style_matrix import StyleMatrix, simple_style_matrix
 from fkg.knowledge.counting.style_numbering import MAX_LEVEL
 from fkg.knowledge.snapshot.snapshot import Looks, Snapshot, cached_per_snapshot
-from fkg.knowledge.snapshot.tables import Tables, select_looks
+from fkg.knowledge.snapshot.tables import select_looks
 from fkg.parallel import ordered_map
 
 # These bound the memory that is in use at once.
@@ -26,13 +26,13 @@ THREADS = 2
 EdgeCounts = dict[str, SparseCounts]
 
 
-def count_for_edges(tables: Tables, taxonomy: Taxonomy) -> EdgeCounts:
-    posts = tables.looks["post"].to_numpy()
+def count_for_edges(snapshot: Snapshot) -> EdgeCounts:
+    posts = snapshot.post
     # No post may be split, or it would count as two.
     bounds = [0, *np.searchsorted(posts, posts[LOOKS_PER_BATCH::LOOKS_PER_BATCH]), len(posts)]
 
     def count_batch(rows: tuple[int, int]) -> EdgeCounts:
-        batch = Snapshot(select_looks(tables, np.arange(*rows)), taxonomy, version=None)
+        batch = snapshot.with_tables(select_looks(snapshot.tables, np.arange(*rows)))
         return {
             f"{sets}/{gender}": counts
             for gender, looks in looks_by_gender(batch).items()
@@ -61,10 +61,14 @@ def full_style_matrix(snapshot: Snapshot) -> StyleMatrix:
 
 
 def _count_among(snapshot: Snapshot, looks: Looks) -> Iterator[tuple[str, SparseCounts]]:
-    def together(given: LookMatrix, other: LookMatrix) -> SparseCounts:
-        return SparseCounts.of(other, LookSets(snapshot, [*given.looks_with(np.arange(given.width), looks), looks]))
+    def together(given: LookMatrix, other: LookMatrix, columns: int | None = None) -> SparseCounts:
+        wearers = given.looks_with(np.arange(given.width)[:columns], looks)
+        return SparseCounts.of(other, LookSets(snapshot, [*wearers, looks]))
 
+    simple_styles, concepts = simple_style_matrix(snapshot), concept_matrix(snapshot)
     yield "occasions", count_by_occasion(snapshot, full_style_matrix(snapshot), looks)
-    yield "styles", together(simple_style_matrix(snapshot), simple_style_matrix(snapshot))
+    yield "styles", together(simple_styles, simple_styles)
+    yield "concept_occasions", count_by_occasion(snapshot, concepts, looks)
+    yield "concepts", together(concepts, simple_styles, len(concepts.styles))
     for half, other_half in OTHER_HALF.items():
         yield half, together(attribute_matrix(snapshot, half), attribute_matrix(snapshot, other_half))

@@ -1,7 +1,6 @@
 """The right-hand side of the product: a matrix of what each look wears."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +8,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from fkg.knowledge.counting.look_sets import LookSets
+from fkg.knowledge.counting.sparse import multiply
 from fkg.knowledge.snapshot.snapshot import Looks, Numbers, passing
 
 
@@ -24,6 +24,10 @@ class LookMatrix(ABC):
     @property
     def width(self) -> int:
         return int(self.ones.shape[1])
+
+    def product(self, looks: csr_array) -> csr_array:
+        """For each row of looks, how many have each column."""
+        return multiply(looks, self.ones)
 
     @abstractmethod
     def keys(self, columns: Numbers) -> pl.Series:
@@ -41,7 +45,7 @@ class LookMatrix(ABC):
         """Where each column's total is in a row of `totals`. It is -1 for a column that is never reported."""
         return np.zeros_like(columns)
 
-    def looks_with(self, columns: Numbers | Sequence[int], among: Looks) -> list[Looks]:
+    def looks_with(self, columns: Numbers, among: Looks) -> list[Looks]:
         """For each column, the looks that have it."""
         looks, offsets = self._transposed
         wanted = np.zeros(self.ones.shape[0], bool)

@@ -1,4 +1,4 @@
-"""Look matrices whose columns are styles."""
+"""The look matrix whose columns are all the styles that the taxonomy names, for some dimensions."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,11 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from fkg.domain.looks import REGIONS
-from fkg.domain.styles import Style
 from fkg.knowledge.counting.look_matrix import LookMatrix
 from fkg.knowledge.counting.look_sets import LookSets
-from fkg.knowledge.counting.sparse import one_hot, ones_at, sum_by_label
+from fkg.knowledge.counting.sparse import ones_at, sum_by_label
 from fkg.knowledge.counting.style_numbering import DimensionNames, StyleNumbering
-from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot, looks_in
+from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot, cached_per_snapshot
 
 
 class StyleMatrix(LookMatrix):
@@ -24,6 +23,7 @@ class StyleMatrix(LookMatrix):
 
     def __init__(self, snapshot: Snapshot, blocks: Sequence[DimensionNames]) -> None:
         self.numbering = StyleNumbering(snapshot.taxonomy, blocks)
+        self._taxonomy = snapshot.taxonomy
         self._block_count = len(blocks)
         self._regions = [REGIONS.index(snapshot.taxonomy.region_of[category]) for category in snapshot.categories]
         # The last entry stands for all the columns of the other blocks.
@@ -44,6 +44,11 @@ class StyleMatrix(LookMatrix):
     def keys(self, columns: Numbers) -> pl.Series:
         return self.numbering.keys(columns)
 
+    def is_of_kind(self, columns: Numbers, kind: str) -> Mask:
+        """Whether each column's category is this one, or in this group."""
+        members = self._taxonomy.members(kind)
+        return np.isin([*self._taxonomy.categories], members).take(self.numbering.category(columns))
+
     def visibility(self, sets: LookSets) -> Numbers:
         return sets.visible_regions
 
@@ -58,35 +63,6 @@ class StyleMatrix(LookMatrix):
     def total_index(self, columns: Numbers) -> Numbers:
         blocks, categories = self.numbering.block_and_category(columns)
         return np.where(self._has_unknowns.take(columns, mode="clip"), -1, blocks * len(self._regions) + categories)
-
-
-class SingleStyleMatrix(LookMatrix):
-    """One column, for a style that a question names. Its category may be a group."""
-
-    def __init__(self, snapshot: Snapshot, style: Style) -> None:
-        taxonomy, kind = snapshot.taxonomy, style.category
-        region = taxonomy.groups[kind].region if kind in taxonomy.groups else taxonomy.region_of.get(kind, "upper")
-        garments = snapshot.garments_of(kind)
-        self._key = style.key
-        self._region = REGIONS.index(region)
-        wears = self._known = self._wearing = snapshot.wearers(garments)
-        if style.attributes:
-            self._known = snapshot.wearers(garments & snapshot.garments_with_values(dict(style.attributes)))
-            wears = snapshot.wearing(style)
-        looks = looks_in(wears)
-        self.ones = one_hot(looks, np.zeros_like(looks), (snapshot.size, 1))
-
-    def keys(self, columns: Numbers) -> pl.Series:
-        return pl.repeat(self._key, len(columns), dtype=pl.String, eager=True)
-
-    def visibility(self, sets: LookSets) -> Numbers:
-        visible = sets.visible_regions[:, self._region]
-        return np.column_stack([visible, sets.ones @ self._known, sets.ones @ self._wearing])
-
-    def totals(self, visibility: Numbers, product: csr_array) -> Numbers:
-        # A group's garments need not lie in its region: jeans are clothing, on a look that shows no upper half.
-        totals: Numbers = np.maximum(style_total(*visibility.T)[:, None], product.toarray())
-        return totals
 
 
 def style_total(visible: Numbers, known: Numbers, wearing: Numbers) -> Numbers:

@@ -43,7 +43,7 @@ def compare(
         return facts_at(counts, both, np.full(len(facts), side), facts["column"].to_numpy())
 
     def more_in(side: int) -> list[Difference]:
-        ours = of_kind(snapshot, styles, frequent_facts(counts, both, ranking.min_posts).filter(set=side), kind)
+        ours = of_kind(styles, frequent_facts(counts, both, ranking.min_posts).filter(set=side), kind)
         theirs = facts_of(1 - side, ours)
         gap = (ours["share"] - theirs["share"]).to_numpy()
         # Newcombe's interval for a difference of shares, from the Wilson interval of each.

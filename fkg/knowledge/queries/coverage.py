@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from fkg.knowledge.counting.filters import Slice
@@ -19,13 +20,22 @@ class Coverage:
 
     def __init__(self, snapshot: Snapshot, among: Slice) -> None:
         self._snapshot = snapshot
-        self._looks = snapshot.looks.drop("url", "picture", "id")[among.looks(snapshot)]
+        self._rows = among.looks(snapshot)
+        self._looks = snapshot.looks.drop("url", "picture", "id")[self._rows]
         self.looks = len(self._looks)
         self.posts = self._looks["post"].n_unique()
         self.place, self.date = self._known("country", "city"), self._known("day")
         self.country, self.city, self.season = map(self._known, ["country", "city", "season"])
         self.gender, self.age_group, self.occasion = map(self._known, ["gender", "age_group", "occasion"])
         self.since, self.until = self._looks["day"].min(), self._looks["day"].max()
+
+    @property
+    def embeddings(self) -> float:
+        """Of the looks' garments. Glasses never have one, so they are left out."""
+        snapshot, chosen = self._snapshot, np.zeros(self._snapshot.size, bool)
+        chosen[self._rows] = True
+        garments = chosen.take(snapshot.wearer) & ~snapshot.garments_of("glasses")
+        return np.count_nonzero(garments & snapshot.has_embedding) / max(np.count_nonzero(garments), 1)
 
     def commonest(self, column: str, first: int) -> list[Count]:
         counts = self._looks[column].drop_nulls().value_counts().cast({column: pl.String})

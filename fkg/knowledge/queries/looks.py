@@ -1,7 +1,7 @@
 """The looks behind an answer. Nothing here names an author or a post, or says where a photo was taken."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,14 +10,15 @@ import polars as pl
 
 from fkg.domain.errors import FkgError
 from fkg.domain.styles import Style
-from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.facts.pictures import stored_picture
+from fkg.knowledge.concepts.matching import estimate, wearers_of
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot, passing
+from fkg.knowledge.snapshot.snapshot import Looks, Mask, Numbers, Snapshot, cached_per_snapshot, passing
 
 LOOK_ID = re.compile(r"[0-9a-f]{16}")
 # A look of unknown age may be a child's.
 SHOWABLE = pl.col("age_group").ne("child").fill_null(False)
+SCORE_BITS, MAX_SCORE = 24, 50
 
 
 class Look(NamedTuple):
@@ -32,50 +33,80 @@ class LookPage(NamedTuple):
     total_count: int
     nodes: list[Look]
     end_cursor: str | None
-
-
-def resolve_style(category: str, attributes: Iterable[tuple[str, str]], taxonomy: Taxonomy) -> Style:
-    """As `Style.resolved`, but looks can also be found by `upper`, the half of the body in attribute matches."""
-    if category == "upper":
-        return Style.resolved("top", attributes, taxonomy)._replace(category=category)
-    return Style.resolved(category, attributes, taxonomy)
+    wearing: Sequence[Style]
 
 
 def find_looks(snapshot: Snapshot, wearing: Sequence[Style], among: Slice, first: int, after: str | None) -> LookPage:
-    """In the order of their ids, which a new aggregation keeps. The last page has no cursor."""
-    if after is not None and not LOOK_ID.fullmatch(after):
-        raise FkgError("`after` must be the endCursor of a page of looks.")
+    """The surest first if a style is estimated. Else in the order of their ids, which a new aggregation keeps."""
     looks = among.looks(snapshot)
     for style in wearing:
-        looks = passing(looks, snapshot.wearing(style))
-    ids = look_ids(snapshot)
-    rest = looks if after is None else looks[ids[looks] > int(after, 16)]
-    page = rest[np.argpartition(ids[rest], first)[:first]] if len(rest) > first else rest
-    nodes = sorted(_looks(snapshot, page))
-    return LookPage(len(looks), nodes, nodes[-1].id if nodes and len(rest) > first else None)
+        looks = passing(looks, wearers_of(snapshot, style))
+    odds = [best_on_each_look(snapshot, *estimate(snapshot, style)).take(looks) for style in wearing if style.estimated]
+    return page_of(snapshot, looks, np.min(odds, axis=0) if odds else None, first, after)._replace(wearing=wearing)
+
+
+def page_of(snapshot: Snapshot, looks: Looks, scores: Numbers | None, first: int, after: str | None) -> LookPage:
+    """The highest scores come first. The last page has no cursor."""
+    if after is not None and not LOOK_ID.fullmatch(after):
+        raise FkgError("`after` must be the endCursor of a page of looks.")
+    keys = look_ids(snapshot).take(looks)
+    if scores is not None:
+        keys = _sort_keys(scores) | keys >> SCORE_BITS
+    rest = np.arange(len(looks)) if after is None else np.flatnonzero(keys > int(after, 16))
+    page = rest[np.argpartition(keys[rest], first)[:first]] if len(rest) > first else rest
+    page = page[np.argsort(keys[page])]
+    cursor = f"{keys[page[-1]]:016x}" if first and len(rest) > first else None
+    return LookPage(len(looks), looks_at(snapshot, looks[page]), cursor, ())
+
+
+def best_on_each_look(snapshot: Snapshot, garments: Numbers, scores: Numbers) -> Numbers:
+    """The highest of its garments' scores, or minus infinity."""
+    best = np.full(snapshot.size, -np.inf, np.float32)
+    np.maximum.at(best, snapshot.wearer.take(garments), scores)
+    return best
+
+
+def find_row(snapshot: Snapshot, look_id: str) -> int | None:
+    """A look's row in the snapshot."""
+    rows = np.flatnonzero(look_ids(snapshot) == int(look_id, 16)) if LOOK_ID.fullmatch(look_id) else ()
+    return int(rows[0]) if len(rows) else None
+
+
+def row_of(snapshot: Snapshot, look_id: str) -> int:
+    if (row := find_row(snapshot, look_id)) is None:
+        raise FkgError(f"There is no look {look_id!r}. A look gets a new id when its post changes.")
+    return row
 
 
 def find_picture(snapshot: Snapshot, look_id: str) -> Path | None:
-    if not LOOK_ID.fullmatch(look_id):
-        return None
-    found = _looks(snapshot, np.flatnonzero(look_ids(snapshot) == int(look_id, 16)))
-    return found[0].picture if found else None
+    row = find_row(snapshot, look_id)
+    return None if row is None else looks_at(snapshot, np.array([row]))[0].picture
 
 
 @cached_per_snapshot(maxsize=1)
 def look_ids(snapshot: Snapshot) -> Numbers:
     """The highest bit is set on the looks that have no picture, which thus come last."""
-    pictured = snapshot.looks.select(SHOWABLE & pl.col("picture").is_not_null()).to_series().to_numpy()
-    ids: Numbers = snapshot.looks["id"].to_numpy() >> 1 | (~pictured).astype(np.uint64) << 63
+    ids: Numbers = snapshot.looks["id"].to_numpy() >> 1 | (~pictured(snapshot)).astype(np.uint64) << 63
     return ids
 
 
-def _looks(snapshot: Snapshot, looks: Numbers) -> list[Look]:
+def pictured(snapshot: Snapshot) -> Mask:
+    """Whether each look has a picture that may be shown."""
+    return snapshot.looks.select(SHOWABLE & pl.col("picture").is_not_null()).to_series().to_numpy()
+
+
+def looks_at(snapshot: Snapshot, looks: Numbers) -> list[Look]:
     rows = snapshot.looks[looks].select("occasion", *(pl.when(SHOWABLE).then(name) for name in ("picture", "url")))
     return [
         Look(f"{look_ids(snapshot)[look]:016x}", occasion, snapshot.styles_on(look), _on_disk(picture), _web_link(url))
         for look, (occasion, picture, url) in zip(looks, rows.iter_rows(), strict=True)
     ]
+
+
+def _sort_keys(scores: Numbers) -> Numbers:
+    """Rising as the scores fall, in the highest bits. A cursor thus holds a score and most of an id."""
+    steps = (1 - scores.astype(float).clip(-MAX_SCORE, MAX_SCORE) / MAX_SCORE) / 2 * (2**SCORE_BITS - 1)
+    return steps.astype(np.uint64) << 64 - SCORE_BITS
 
 
 def _on_disk(name: str | None) -> Path | None:

@@ -7,18 +7,22 @@ import numpy as np
 import polars as pl
 
 from fkg.domain.errors import FkgError
-from fkg.domain.styles import Style
+from fkg.domain.styles import Style, check_applies
 from fkg.domain.taxonomy import Taxonomy
+from fkg.knowledge.concepts.matching import wearers_of
 from fkg.knowledge.counting.attribute_matrix import OTHER_HALF, Half, attribute_matrix
 from fkg.knowledge.counting.counts import Counts
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.look_matrix import LookMatrix
 from fkg.knowledge.counting.look_sets import LookSets, split_by_occasion
+from fkg.knowledge.counting.named_style_matrix import NamedStyleMatrix
 from fkg.knowledge.counting.outfit_matrix import OutfitMatrix, plain_outfits
-from fkg.knowledge.counting.style_matrix import SingleStyleMatrix, StyleMatrix, style_matrix
+from fkg.knowledge.counting.style_matrix import StyleMatrix, style_matrix
 from fkg.knowledge.counting.style_numbering import MAX_LEVEL, DimensionNames
 from fkg.knowledge.counting.support import Rank, Support, best_facts, best_with_keys, frequent_facts, supports
-from fkg.knowledge.snapshot.snapshot import Looks, Mask, Numbers, Snapshot, passing
+from fkg.knowledge.snapshot.snapshot import Looks, Snapshot, passing
+
+HALF_KINDS: dict[Half, str] = {"upper": "upper", "lower": "bottom"}
 
 
 class Ranking(NamedTuple):
@@ -43,21 +47,26 @@ class WornOutfit(NamedTuple):
     support: Support
 
 
-class Attribute(NamedTuple):
+class AttributeValue(NamedTuple):
     dimension: str
     value: str
 
 
 class AttributeMatch(NamedTuple):
-    attribute: Attribute
+    attribute: AttributeValue
     support: Support
 
 
-def resolve_dimensions(words: Iterable[str], taxonomy: Taxonomy) -> DimensionNames:
-    """The dimensions that the words of a question's `by` name."""
+def resolve_dimensions(words: Iterable[str], kind: str | None, taxonomy: Taxonomy) -> DimensionNames:
+    """The dimensions that the words of a question's `by` name, which must apply to its category or group."""
     by = tuple(sorted({taxonomy.dimension(word) for word in words}))
     if len(by) > MAX_LEVEL:
         raise FkgError(f"`by` takes at most {MAX_LEVEL} dimensions, not {len(by)}.")
+    for dimension in by if kind else ():
+        check_applies(kind or "", dimension, taxonomy)
+    categories = taxonomy.members(kind) if kind else taxonomy.categories
+    if not any(all(taxonomy.applies(dimension, category) for dimension in by) for category in categories):
+        raise FkgError(f"No {kind or 'garment'} has all of {' and '.join(by)}.")
     return by
 
 
@@ -65,13 +74,13 @@ def what_to_wear(
     snapshot: Snapshot, among: Slice, kind: str | None, by: DimensionNames, ranking: Ranking
 ) -> list[Worn]:
     styles = style_matrix(snapshot, by)
-    facts = of_kind(snapshot, styles, _at_occasion(snapshot, styles, among, ranking), kind)
+    facts = of_kind(styles, _at_occasion(snapshot, styles, among, ranking), kind)
     return [Worn(Style.from_key(key), among.occasion or "", support) for key, support in _top(facts, styles, ranking)]
 
 
 def where_to_wear(snapshot: Snapshot, style: Style, among: Slice, ranking: Ranking) -> list[Worn]:
-    looks = among.anywhere.looks(snapshot)
-    facts = _count(snapshot, SingleStyleMatrix(snapshot, style), split_by_occasion(snapshot, looks), looks, ranking)
+    looks, matrix = among.anywhere.looks(snapshot), NamedStyleMatrix(snapshot, [style])
+    facts = _count(snapshot, matrix, split_by_occasion(snapshot, looks), looks, ranking)
     named = facts.with_columns(set=0, key=pl.Series([*snapshot.taxonomy.occasions]).gather(facts["set"]))
     ranked = best_facts(named, ranking.rank, ranking.first)
     return [Worn(style, occasion, support) for occasion, support in supports(ranked)]
@@ -87,30 +96,29 @@ def matches(
     snapshot: Snapshot, style: Style, among: Slice, kind: str | None, by: DimensionNames, ranking: Ranking
 ) -> list[Match]:
     styles, looks = style_matrix(snapshot, by), among.looks(snapshot)
-    facts = _count(snapshot, styles, [passing(looks, snapshot.wearing(style))], looks, ranking)
-    others = facts.filter(~is_of_kind(snapshot, styles, facts["column"].to_numpy(), style.category))
-    ranked = _top(of_kind(snapshot, styles, others, kind), styles, ranking)
+    facts = _count(snapshot, styles, [passing(looks, wearers_of(snapshot, style))], looks, ranking)
+    others = facts.filter(~styles.is_of_kind(facts["column"].to_numpy(), style.category))
+    ranked = _top(of_kind(styles, others, kind), styles, ranking)
     return [Match(Style.from_key(key), support) for key, support in ranked]
 
 
 def attribute_matches(
-    snapshot: Snapshot, given: Attribute, half: Half, dimension: str | None, among: Slice, ranking: Ranking
+    snapshot: Snapshot, given: AttributeValue, half: Half, dimension: str | None, among: Slice, ranking: Ranking
 ) -> list[AttributeMatch]:
+    check_applies(HALF_KINDS[half], given.dimension, snapshot.taxonomy, given.value)
+    if dimension:
+        check_applies(HALF_KINDS[OTHER_HALF[half]], dimension, snapshot.taxonomy)
     here, there = attribute_matrix(snapshot, half), attribute_matrix(snapshot, OTHER_HALF[half])
-    looks = among.looks(snapshot)
-    facts = _count(snapshot, there, here.looks_with([here.names.index("=".join(given))], looks), looks, ranking)
+    looks, column = among.looks(snapshot), np.array([here.names.index("=".join(given))])
+    facts = _count(snapshot, there, here.looks_with(column, looks), looks, ranking)
     if dimension:
         facts = facts.filter(there.dimension[facts["column"]] == [*snapshot.taxonomy.dimensions].index(dimension))
-    return [AttributeMatch(Attribute(*key.split("=")), support) for key, support in _top(facts, there, ranking)]
+    return [AttributeMatch(AttributeValue(*key.split("=")), support) for key, support in _top(facts, there, ranking)]
 
 
-def of_kind(snapshot: Snapshot, styles: StyleMatrix, facts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
+def of_kind(styles: StyleMatrix, facts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
     """The facts about one category, or about those of a group."""
-    return facts.filter(is_of_kind(snapshot, styles, facts["column"].to_numpy(), kind)) if kind else facts
-
-
-def is_of_kind(snapshot: Snapshot, styles: StyleMatrix, columns: Numbers, kind: str) -> Mask:
-    return np.isin(styles.numbering.category(columns), snapshot.positions(kind))
+    return facts.filter(styles.is_of_kind(facts["column"].to_numpy(), kind)) if kind else facts
 
 
 def _at_occasion(snapshot: Snapshot, matrix: LookMatrix, among: Slice, ranking: Ranking) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import polars as pl
 
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.edge_counts import count_for_edges
-from fkg.knowledge.counting.edge_selection import EdgeTables, select_edges
+from fkg.knowledge.counting.edge_selection import LEVEL, EdgeTables, select_edges
 from fkg.knowledge.counting.support import TIE_DECIMALS, Support
 from fkg.knowledge.queries.rankings import Match, Worn
 from fkg.knowledge.snapshot.cache import load_edges
@@ -21,7 +21,7 @@ class StoredEdges:
 
     def __init__(self, edges: EdgeTables) -> None:
         worn, matches = edges.style_wears_at, edges.style_matches
-        worn = worn.with_columns(level=pl.col("start").str.count_matches("|", literal=True))
+        worn = worn.with_columns(level=LEVEL)
         self._occasions = _Groups(worn, _worn, "start", "gender")
         self._styles = _Groups(worn, _worn, "end", "gender", "level")
         self._matches = _Groups(matches, _match, "start", "gender")
@@ -42,7 +42,7 @@ class StoredEdges:
 def edges_of(snapshot: Snapshot) -> StoredEdges:
     """They follow from the snapshot alone, so they are counted anew if no aggregation has cached them."""
     cached = load_edges(snapshot)
-    return StoredEdges(cached or select_edges(snapshot, count_for_edges(snapshot.tables, snapshot.taxonomy)))
+    return StoredEdges(cached or select_edges(snapshot, count_for_edges(snapshot)))
 
 
 def style_keys(edges: EdgeTables) -> set[str]:

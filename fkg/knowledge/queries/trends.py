@@ -12,10 +12,10 @@ from fkg.domain.styles import Style
 from fkg.knowledge.counting.counts import Counts
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.look_sets import LookSets, split_by_label
-from fkg.knowledge.counting.style_matrix import SingleStyleMatrix, style_matrix
+from fkg.knowledge.counting.named_style_matrix import ExtendedStyleMatrix, NamedStyleMatrix, concept_matrix
+from fkg.knowledge.counting.style_matrix import StyleMatrix, style_matrix
 from fkg.knowledge.counting.style_numbering import DimensionNames
 from fkg.knowledge.counting.support import Support, best_facts, facts_at, ratio, supports, with_keys
-from fkg.knowledge.queries.rankings import is_of_kind
 from fkg.knowledge.snapshot.snapshot import Looks, Numbers, Snapshot
 
 Months = Literal[1, 3, 12]
@@ -27,6 +27,7 @@ MIN_EXPECTED = 5
 
 
 class TrendPoint(NamedTuple):
+    style: Style
     start: date
     support: Support
 
@@ -52,12 +53,12 @@ def trend(snapshot: Snapshot, style: Style, among: Slice, step: Months) -> list[
         return []
     periods = snapshot.looks["month_number"].gather(looks).to_numpy() // step
     first = int(periods.min())
-    matrix = SingleStyleMatrix(snapshot, style)
+    matrix = NamedStyleMatrix(snapshot, [style])
     counts = Counts(matrix, LookSets(snapshot, split_by_label(looks, periods - first, periods.max() - first + 1)))
     sets = np.arange(len(counts.looks))
     facts = facts_at(counts, Counts(matrix, LookSets(snapshot, [looks]), count_posts=False), sets, np.zeros_like(sets))
     months = (((first + period) * step, support) for period, support in supports(facts, "set") if support.total)
-    return [TrendPoint(date(month // 12, month % 12 + 1, 1), support) for month, support in months]
+    return [TrendPoint(style, date(month // 12, month % 12 + 1, 1), support) for month, support in months]
 
 
 def rising(
@@ -72,10 +73,11 @@ def rising(
         return []
     periods = [_period(latest, months, years_back) for years_back in (0, 1)]
     recent, earlier = (looks[days.is_between(*period).fill_null(False).to_numpy()] for period in periods)
-    styles = style_matrix(snapshot, by)
+    styles = _tested_styles(snapshot, by)
     both = Counts(styles, LookSets(snapshot, [np.union1d(recent, earlier)]), count_posts=False)
     seen = np.flatnonzero(both.looks[0])
-    columns = seen[(styles.total_index(seen) >= 0) & (is_of_kind(snapshot, styles, seen, kind) if kind else True)]
+    columns = seen[styles.total_index(seen) >= 0]
+    columns = columns[styles.is_of_kind(columns, kind)] if kind else columns
     strata = [
         Counts(styles, LookSets(snapshot, sets), count_posts=False) for sets in _strata(snapshot, recent, earlier)
     ]
@@ -94,6 +96,15 @@ def rising(
             found["key", "change", "p"].iter_rows(), now, before, strict=True
         )
     ]
+
+
+def includes_concepts(snapshot: Snapshot, by: DimensionNames) -> bool:
+    return not by and not snapshot.embeddings.is_empty()
+
+
+def _tested_styles(snapshot: Snapshot, by: DimensionNames) -> StyleMatrix | ExtendedStyleMatrix:
+    styles = style_matrix(snapshot, by)
+    return ExtendedStyleMatrix(styles, concept_matrix(snapshot)) if includes_concepts(snapshot, by) else styles
 
 
 def _period(ending: date, months: int, years_back: int) -> Period:

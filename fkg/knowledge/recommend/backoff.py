@@ -6,13 +6,14 @@ from dataclasses import replace
 import polars as pl
 
 from fkg.knowledge.counting.filters import Slice
+from fkg.knowledge.recommend.simple_styles import SimpleStyles
 from fkg.knowledge.snapshot.snapshot import Snapshot, cached_per_snapshot
 
 # A gender is given up only if it has fewer looks than this: that men wear no dresses is knowledge, not a gap in it.
 MIN_LOOKS_OF_GENDER = 50
 
 # One of those in log_ratios.py.
-Measure = Callable[[Snapshot, Slice, pl.DataFrame], pl.DataFrame]
+Measure = Callable[[Snapshot, SimpleStyles, Slice, pl.DataFrame], pl.DataFrame]
 
 
 def backoff_slices(snapshot: Snapshot, among: Slice, keep_occasion: bool) -> list[Slice]:
@@ -27,12 +28,12 @@ def backoff_slices(snapshot: Snapshot, among: Slice, keep_occasion: bool) -> lis
 
 
 def measure_with_backoff(
-    snapshot: Snapshot, pairs: pl.DataFrame, measure: Measure, slices: Iterable[Slice]
+    snapshot: Snapshot, styles: SimpleStyles, pairs: pl.DataFrame, measure: Measure, slices: Iterable[Slice]
 ) -> pl.DataFrame:
     """Each pair's fact in the first slice where it is not `rare`, or else the last. `step` is that slice's index."""
     settled = []
     for step, among in enumerate(slices):
-        facts = measure(snapshot, among, pairs).with_columns(step=step)
+        facts = measure(snapshot, styles, among, pairs).with_columns(step=step)
         settled.append(facts.filter(~pl.col("rare")))
         rare = facts.filter("rare")
         pairs = rare["given", "other"]

@@ -72,7 +72,7 @@ class OutfitCompleter:
         self._snapshot = snapshot
         self._among = among
         self._kind = kind
-        self._scorer = OutfitScorer(snapshot, among, weights or ScoreWeights())
+        self._scorer = OutfitScorer(snapshot, among, weights or ScoreWeights(), wearing)
         self._wearing = [*map(self._scorer.with_category, wearing)]
         self._exclusions = {category: self._why_excluded(category) for category in snapshot.categories}
 

@@ -15,8 +15,9 @@ from fkg.knowledge.counting.counts import Counts
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.look_matrix import LookMatrix
 from fkg.knowledge.counting.look_sets import LookSets
+from fkg.knowledge.counting.named_style_matrix import ExtendedStyleMatrix
 from fkg.knowledge.counting.support import facts_at, lifts_at, posts_per_look, ratio
-from fkg.knowledge.recommend.simple_styles import simple_styles
+from fkg.knowledge.recommend.simple_styles import SimpleStyles
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot
 
 # A fact is rare if it has fewer posts than this, and chance would not give it as many either.
@@ -28,27 +29,27 @@ MAX_LOG_RATIO = 3.0
 CACHE_PAIRS_ABOVE = 1_500_000
 
 
-def measure_occasion(snapshot: Snapshot, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
+def measure_occasion(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
     """The other style at the slice's occasion, against the same slice anywhere."""
-    styles, other = simple_styles(snapshot), pairs["other"].to_numpy()
-    here, anywhere = _here_and_anywhere(snapshot, among)
+    other = pairs["other"].to_numpy()
+    here, anywhere = _here_and_anywhere(snapshot, among, styles.matrix)
     explained = np.where(styles.level[other], lifts_at(here, anywhere, 0, styles.category[other]), 1)
     return _with_log_ratios(pairs, facts_at(here, anywhere, np.zeros_like(other), other), explained)
 
 
-def measure_popularity(snapshot: Snapshot, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
+def measure_popularity(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
     """The other style against the average category. One that nobody has worn is unknown, not bad, so it only adds."""
     categories, other = np.arange(len(snapshot.categories)), pairs["other"].to_numpy()
-    here, anywhere = _here_and_anywhere(snapshot, among)
+    here, anywhere = _here_and_anywhere(snapshot, among, styles.matrix)
     average = facts_at(here, anywhere, np.zeros_like(categories), categories)["share"].mean()
     facts = facts_at(here, anywhere, np.zeros_like(other), other).with_columns(usual=pl.lit(average))
     log_ratio = (pl.col("posts") / (pl.col("expected") + ENOUGH_POSTS)).log1p()
     return _with_log_ratios(pairs, facts).with_columns(log_ratio=log_ratio)
 
 
-def measure_pairing(snapshot: Snapshot, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
+def measure_pairing(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
     """The other style on those who wear the given one, against the whole slice."""
-    styles, given, other = simple_styles(snapshot), pairs["given"].to_numpy(), pairs["other"].to_numpy()
+    given, other = pairs["given"].to_numpy(), pairs["other"].to_numpy()
     plain_given, plain_other = styles.category[given], styles.category[other]
     rows, counts = _pair_counts(snapshot, among, styles.matrix, styles.matrix, np.union1d(given, plain_given))
     whole = slice_counts(snapshot, among, styles.matrix)
@@ -60,9 +61,9 @@ def measure_pairing(snapshot: Snapshot, among: Slice, pairs: pl.DataFrame) -> pl
     return _with_log_ratios(pairs, facts_at(counts, whole, rows[given], other), explained)
 
 
-def measure_halves(snapshot: Snapshot, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
+def measure_halves(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
     """The two styles' attributes on the two halves of the body, whatever the garments."""
-    styles, measured = simple_styles(snapshot), []
+    measured = []
     for half, other_half in OTHER_HALF.items():
         some = pairs.filter(styles.is_attribute_on[half][pairs["given"]])
         here, there = attribute_matrix(snapshot, half), attribute_matrix(snapshot, other_half)
@@ -73,13 +74,21 @@ def measure_halves(snapshot: Snapshot, among: Slice, pairs: pl.DataFrame) -> pl.
     return pl.concat(measured)
 
 
-@cached_per_snapshot(maxsize=1024)
 def slice_counts(snapshot: Snapshot, among: Slice, matrix: LookMatrix, count_posts: bool = False) -> Counts:
+    """Cached. The counts hold on to their matrix, so few are kept of one that was made for a question's phrases."""
+    count = _count_and_keep_few if isinstance(matrix, ExtendedStyleMatrix) else _count_and_keep_many
+    return count(snapshot, among, matrix, count_posts)
+
+
+def _count_slice(snapshot: Snapshot, among: Slice, matrix: LookMatrix, count_posts: bool) -> Counts:
     return Counts(matrix, LookSets(snapshot, [among.looks(snapshot)]), count_posts=count_posts)
 
 
-def _here_and_anywhere(snapshot: Snapshot, among: Slice) -> tuple[Counts, Counts]:
-    matrix = simple_styles(snapshot).matrix
+_count_and_keep_many = cached_per_snapshot(maxsize=1024)(_count_slice)
+_count_and_keep_few = cached_per_snapshot(maxsize=32)(_count_slice)
+
+
+def _here_and_anywhere(snapshot: Snapshot, among: Slice, matrix: LookMatrix) -> tuple[Counts, Counts]:
     return slice_counts(snapshot, among, matrix, count_posts=True), slice_counts(snapshot, among.anywhere, matrix)
 
 

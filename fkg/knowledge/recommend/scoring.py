@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import cache, partial
 from itertools import chain, combinations
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import polars as pl
 from fkg.domain.errors import FkgError
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
+from fkg.knowledge.concepts.matching import garments_fitting
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.support import TIE_DECIMALS, Support
 from fkg.knowledge.queries.summary import occasion_phrase
@@ -72,7 +74,7 @@ class OutfitScore(NamedTuple):
 def score_outfits(
     snapshot: Snapshot, outfits: Sequence[Sequence[Style]], among: Slice, weights: ScoreWeights | None = None
 ) -> list[OutfitScore]:
-    scorer = OutfitScorer(snapshot, among, weights or ScoreWeights())
+    scorer = OutfitScorer(snapshot, among, weights or ScoreWeights(), chain(*outfits))
     terms, resolved = [], [sorted(map(scorer.with_category, outfit)) for outfit in outfits]
     for number, garments in enumerate(resolved):
         terms += [ScoreTerm(number, TermKind.OCCASION, garment, garment) for garment in garments if among.occasion]
@@ -97,6 +99,18 @@ def _with_clashes(score: OutfitScore, garments: Sequence[Style], taxonomy: Taxon
     return score._replace(reasons=strongest_reasons([*clashes, *score.reasons]))
 
 
+def _with_category(snapshot: Snapshot, slices: Sequence[Slice], style: Style) -> Style:
+    """A group stands for its category that fits the phrase most often, or else for the one that is worn most."""
+    if style.category in snapshot.taxonomy.categories:
+        return style
+    counts = [slice_counts(snapshot, among, simple_styles(snapshot).matrix).looks[0] for among in slices]
+    if style.estimated:
+        fitting = snapshot.category.take(garments_fitting(snapshot, style))
+        counts.insert(0, np.bincount(fitting, minlength=len(snapshot.categories)))
+    favourite = max(snapshot.positions(style.category), key=lambda kind: [row[kind] for row in counts])
+    return style._replace(category=snapshot.categories[favourite])
+
+
 def strongest_reasons(reasons: Iterable[Reason]) -> list[Reason]:
     return sorted(reasons, key=lambda reason: -abs(reason.effect))[:MAX_REASONS]
 
@@ -108,23 +122,15 @@ def clash(one: str, other: str, taxonomy: Taxonomy) -> bool:
 
 
 class OutfitScorer:
-    def __init__(self, snapshot: Snapshot, among: Slice, weights: ScoreWeights) -> None:
+    def __init__(self, snapshot: Snapshot, among: Slice, weights: ScoreWeights, garments: Iterable[Style]) -> None:
+        """The only estimated styles that it can score are those among `garments`."""
         self._snapshot = snapshot
         self._weights = weights
-        self._styles = simple_styles(snapshot)
         self._slices = {
             kind: backoff_slices(snapshot, among, keep_occasion=kind == TermKind.OCCASION) for kind in TermKind
         }
-
-    def with_category(self, style: Style) -> Style:
-        """A group stands for the one of its categories that is worn most."""
-        if style.category in self._snapshot.taxonomy.categories:
-            return style
-        counts = [
-            slice_counts(self._snapshot, among, self._styles.matrix).looks for among in self._slices[TermKind.PAIRING]
-        ]
-        favourite = max(self._snapshot.positions(style.category), key=lambda kind: [row[0, kind] for row in counts])
-        return style._replace(category=self._snapshot.categories[favourite])
+        self.with_category = cache(partial(_with_category, snapshot, self._slices[TermKind.PAIRING]))
+        self._styles = simple_styles(snapshot, map(self.with_category, garments))
 
     def facts(self, terms: Sequence[ScoreTerm]) -> pl.DataFrame:
         """A row for each fact in each term, with its `effect`: what it adds to its score."""
@@ -149,7 +155,8 @@ class OutfitScorer:
             subject = self._describe(fact["kind"], fact["given"], fact["other"], fact["pooled"], among)
             against = "" if fact["kind"] == TermKind.POPULARITY else f", {support.lift:.1f} times the usual share"
             broader = " (in a broader slice)" if fact["step"] else ""
-            text = f"{subject}: {_how_many(support, fact['rare'])} looks{against}{broader}"
+            about = "an estimated " * any(self._styles.style[fact[side]].estimated for side in ("given", "other"))
+            text = f"{subject}: {about}{_how_many(support, fact['rare'])} looks{against}{broader}"
             reasons.setdefault(fact["score"], []).append(Reason(text, fact["effect"], support))
         return {
             number: OutfitScore(score, backed_off, reasons.get(number, []))
@@ -181,14 +188,14 @@ class OutfitScorer:
     def _measure(self, kind: TermKind, pairs: pl.DataFrame) -> pl.DataFrame:
         """A rare pair of attributes on the two halves of the body is `pooled` over all the garments that have them."""
         styles, slices = self._styles, self._slices[kind]
-        facts = measure_with_backoff(self._snapshot, pairs["given", "other"].unique(), MEASURES[kind], slices)
+        facts = measure_with_backoff(self._snapshot, styles, pairs["given", "other"].unique(), MEASURES[kind], slices)
         facts = facts.with_columns(pooled=False)
         given, other = facts["given"].to_numpy(), facts["other"].to_numpy()
         upper, lower = styles.is_attribute_on["upper"], styles.is_attribute_on["lower"]
         on_both_halves = upper[given] & lower[other] | lower[given] & upper[other]
         if (to_pool := facts["rare"] & pl.Series(on_both_halves)).any():
             pairs = facts.filter(to_pool)["given", "other"]
-            pooled = measure_with_backoff(self._snapshot, pairs, log_ratios.measure_halves, slices)
+            pooled = measure_with_backoff(self._snapshot, styles, pairs, log_ratios.measure_halves, slices)
             facts = pl.concat([facts.filter(~to_pool), pooled.with_columns(pooled=True)])
         detailed = pl.Series(styles.level[facts["given"]] + styles.level[facts["other"]] > 0)
         backed_off = (pl.col("step") > 0) | pl.col("pooled") | (pl.col("rare") & detailed)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
-from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import BadZipFile
@@ -14,21 +13,27 @@ import polars as pl
 from filelock import FileLock
 from scipy.sparse import csr_array
 
+from fkg.domain.concepts import SavedConcept
 from fkg.domain.taxonomy import Taxonomy
 from fkg.folders import home_folder
+from fkg.graph.concepts import read_concepts
 from fkg.graph.connection import Graph, Transaction
 from fkg.graph.version import Version, read_version
+from fkg.knowledge.concepts import starter
 from fkg.knowledge.counting.counts import SparseCounts
 from fkg.knowledge.counting.edge_counts import EdgeCounts
 from fkg.knowledge.counting.edge_selection import EdgeTables
 from fkg.knowledge.snapshot.changes import is_earlier_state, read_changes
+from fkg.knowledge.snapshot.mapped_table import MappedTable, write_table
 from fkg.knowledge.snapshot.snapshot import Snapshot
 from fkg.knowledge.snapshot.tables import Tables
 
 # Goes up when the tables change their columns, or the sums their numbering.
-LAYOUT = 3
+LAYOUT = 4
 MATRIX_PARTS = ("data", "indices", "indptr", "shape")
 UNREADABLE = (OSError, pl.exceptions.PolarsError, KeyError, ValueError)
+
+Stamp = tuple[str, str | None, int, list[SavedConcept]]
 
 
 def current_snapshot(graph: Graph, taxonomy: Taxonomy, loaded: Snapshot | None = None) -> Snapshot:
@@ -42,13 +47,16 @@ def current_snapshot(graph: Graph, taxonomy: Taxonomy, loaded: Snapshot | None =
         version = read_version(transaction)
         old = next((one for one in (cached, loaded) if one and is_earlier_state(one, version)), None)
         tables = read_changes(transaction, version, old, taxonomy).tables
-        return Snapshot(tables, taxonomy, version.aggregation, version.revision)
+        return Snapshot(tables, taxonomy, version.aggregation, version.revision, read_concepts(transaction))
 
     snapshot = graph.read_transaction(read)
     # Only while no writer is at work, or this could replace a newer snapshot or bring back a forgotten post.
     if (version := graph.read_transaction(read_version)).aggregated == version.revision == snapshot.revision:
         with suppress(OSError):  # A home that cannot be written to only makes the next start slower.
             save(snapshot)
+        # The file's pages are shared between processes, which a copy in memory would not be.
+        if (cached := load_snapshot(taxonomy)) and _stamp(cached) == _stamp(snapshot):
+            return cached
     return snapshot
 
 
@@ -61,13 +69,11 @@ def save(snapshot: Snapshot, sums: EdgeCounts | None = None, edges: EdgeTables |
     stamp = _stamp(snapshot)
     _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(_folder() / "lock"):
-        for name in EdgeTables._fields:
-            (_folder() / f"{name}.parquet").unlink(missing_ok=True)
+        for old in [*_folder().glob("*.parquet"), *(_folder() / f"{name}.arrow" for name in EdgeTables._fields)]:
+            old.unlink(missing_ok=True)
         for name, table in (snapshot.tables._asdict() | (edges._asdict() if edges else {})).items():
-            # Python writes the file, since Polars does not report a full disk as an OSError.
-            table.write_parquet(content := BytesIO(), compression="lz4", metadata={"stamp": stamp})
-            with _replacing(f"{name}.parquet") as file:
-                file.write(content.getbuffer())
+            with _replacing(f"{name}.arrow") as file:
+                write_table(table, stamp, file)
         with _replacing("sums.npz") as file:
             np.savez(file, stamp=stamp, **_arrays(sums or {}))
 
@@ -75,9 +81,9 @@ def save(snapshot: Snapshot, sums: EdgeCounts | None = None, edges: EdgeTables |
 def load_snapshot(taxonomy: Taxonomy) -> Snapshot | None:
     with suppress(*UNREADABLE):
         stamp, tables = _read_tables(Tables._fields)
-        setup, version, revision = msgspec.json.decode(stamp)
+        setup, version, revision, concepts = msgspec.json.decode(stamp, type=Stamp)
         if setup == _setup(taxonomy):
-            return Snapshot(Tables(*tables), taxonomy, version, revision)
+            return Snapshot(tables, taxonomy, version, revision, concepts)
     return None
 
 
@@ -85,7 +91,7 @@ def load_edges(snapshot: Snapshot) -> EdgeTables | None:
     with suppress(*UNREADABLE):
         stamp, tables = _read_tables(EdgeTables._fields)
         if stamp == _stamp(snapshot):
-            return EdgeTables(*tables)
+            return EdgeTables(*(one.table for one in tables))
     return None
 
 
@@ -105,11 +111,11 @@ def load_sums(snapshot: Snapshot) -> EdgeCounts | None:
     return None
 
 
-def _read_tables(names: Iterable[str]) -> tuple[str, Iterator[pl.DataFrame]]:
-    """Raises ValueError unless all have the same stamp. Each is decoded when it is taken."""
-    files = [(_folder() / f"{name}.parquet").read_bytes() for name in names]
-    (stamp,) = {pl.read_parquet_metadata(file)["stamp"] for file in files}
-    return stamp, map(pl.read_parquet, files)
+def _read_tables(names: Iterable[str]) -> tuple[str, list[MappedTable]]:
+    """Raises ValueError unless all have the same stamp."""
+    tables = [MappedTable((_folder() / f"{name}.arrow").open("rb")) for name in names]
+    (stamp,) = {table.stamp for table in tables}
+    return stamp, tables
 
 
 def _arrays(sums: EdgeCounts) -> dict[str, Any]:
@@ -129,12 +135,14 @@ def _replacing(name: str) -> Iterator[BinaryIO]:
 
 
 def _stamp(snapshot: Snapshot) -> str:
-    return msgspec.json.encode([_setup(snapshot.taxonomy), snapshot.version, snapshot.revision]).decode()
+    stamp: Stamp = _setup(snapshot.taxonomy), snapshot.version, snapshot.revision, snapshot.saved_concepts
+    return msgspec.json.encode(stamp).decode()
 
 
 def _setup(taxonomy: Taxonomy) -> str:
     """Polars' hashes, by which posts are told, may change with its version."""
-    return sha256(msgspec.json.encode([LAYOUT, pl.__version__, taxonomy])).hexdigest()
+    concepts = starter.PHRASES_FILE.read_bytes() + starter.PROBES_FILE.read_bytes()
+    return sha256(msgspec.json.encode([LAYOUT, pl.__version__, taxonomy]) + concepts).hexdigest()
 
 
 def _folder() -> Path:

@@ -1,15 +1,18 @@
 """The facts of one aggregation, held in memory for counting. A snapshot never changes, so threads may share it."""
 
 import weakref
-from collections.abc import Callable, Iterable
-from functools import lru_cache, wraps
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache, wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
+from fkg.domain.concepts import SavedConcept
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
+from fkg.knowledge.snapshot.mapped_table import MappedTable
 from fkg.knowledge.snapshot.tables import Tables
 
 # Row numbers in the table of looks, in rising order.
@@ -21,10 +24,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Snapshot:
-    def __init__(self, tables: Tables, taxonomy: Taxonomy, version: str | None, revision: int = 0) -> None:
+    def __init__(
+        self,
+        tables: Iterable[pl.DataFrame | MappedTable],
+        taxonomy: Taxonomy,
+        version: str | None,
+        revision: int = 0,
+        saved_concepts: Sequence[SavedConcept] = (),
+    ) -> None:
         """`version` is the aggregation's, and `revision` that of the facts."""
-        self.tables = Tables(*(table.rechunk() for table in tables))
-        self.looks, self.garments, self.hashtags = self.tables
+        self._sources = [*tables]
+        self.tables = Tables(*(one.table if isinstance(one, MappedTable) else one.rechunk() for one in self._sources))
+        self.looks, self.garments, self.hashtags, self.embeddings = self.tables
+        self.saved_concepts = [*saved_concepts]
         self.taxonomy = taxonomy
         self.version = version
         self.revision = revision
@@ -38,7 +50,32 @@ class Snapshot:
         self.values: dict[str, Numbers] = {name: self.garments[name].to_numpy() for name in taxonomy.dimensions}
         # The garments of look i are the rows from offsets[i] up to offsets[i + 1].
         self.offsets = np.concatenate([[0], np.bincount(self.wearer, minlength=self.size).cumsum()]).astype(np.int32)
+        self.vectors: Numbers = self.embeddings["embedding"].to_numpy()
         self.caches: dict[object, Callable[..., Any]] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Another process gets the tables, without what has been derived from them."""
+        return Snapshot, (self._sources, self.taxonomy, self.version, self.revision, self.saved_concepts)
+
+    @cached_property
+    def embedded(self) -> Numbers:
+        """For each row of `vectors`, its garment. A look has one garment of a category."""
+        key = pl.col("look").cast(pl.Int64) * len(self.categories) + pl.col("category")
+        garments, embeddings = (table.select(key).to_series() for table in (self.garments, self.embeddings))
+        return np.searchsorted(garments.to_numpy(), embeddings.to_numpy()).astype(np.int32)
+
+    @cached_property
+    def has_embedding(self) -> Mask:
+        found = np.zeros(len(self.category), bool)
+        found[self.embedded] = True
+        return found
+
+    def with_tables(self, tables: Tables) -> "Snapshot":
+        """Other facts, to be counted in the same terms."""
+        return Snapshot(tables, self.taxonomy, None, saved_concepts=self.saved_concepts)
+
+    def with_concepts(self, saved_concepts: Sequence[SavedConcept]) -> "Snapshot":
+        return Snapshot(self.tables, self.taxonomy, None, saved_concepts=saved_concepts)
 
     def positions(self, *kinds: str) -> list[int]:
         """The positions in the taxonomy of the categories that these categories or groups stand for."""
@@ -63,11 +100,11 @@ class Snapshot:
         wears[self.wearer.compress(garments)] = True
         return wears
 
-    def wearing(self, style: Style) -> Mask:
-        garments = self.garments_of(style.category)
-        for dimension, value in style.attributes:
+    def garments_with(self, category: str, attributes: Iterable[tuple[str, str]]) -> Mask:
+        garments = self.garments_of(category)
+        for dimension, value in attributes:
             garments &= self.values[dimension] == list(self.taxonomy.dimensions[dimension].values).index(value) + 1
-        return self.wearers(garments)
+        return garments
 
     def styles_on(self, look: int) -> list[Style]:
         """A look's garments, each with all of its attributes."""
@@ -100,12 +137,12 @@ def cached_per_snapshot(maxsize: int) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         @wraps(function)
         def cached(snapshot: Snapshot, *arguments: object, **options: object) -> object:
-            if function not in snapshot.caches:
+            if cached not in snapshot.caches:
                 reference = weakref.ref(snapshot)
-                snapshot.caches[function] = lru_cache(maxsize)(
+                snapshot.caches[cached] = lru_cache(maxsize)(
                     lambda *rest, **named: function(reference(), *rest, **named)
                 )
-            return snapshot.caches[function](*arguments, **options)
+            return snapshot.caches[cached](*arguments, **options)
 
         return cast(Function, cached)
 

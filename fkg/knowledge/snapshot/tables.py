@@ -1,4 +1,4 @@
-"""The facts as three tables: looks, their garments and their hashtags."""
+"""The facts as four tables: looks, their garments, their hashtags and the garments' embeddings."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fkg.domain.errors import FkgError
 from fkg.domain.hashtags import hashtag_key
 from fkg.domain.looks import REGIONS
+from fkg.domain.records import EMBEDDING_SIZE
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.facts.pages import Page
 
@@ -23,7 +24,7 @@ LOOKS: dict[str, Any] = {
     "post": pl.Int32,
     "visible": pl.List(pl.String),
 }
-GARMENTS = {"look": pl.Int32, "category": pl.String}
+GARMENTS = {"look": pl.Int32, "category": pl.String, "embedding": pl.Binary}
 ATTRIBUTES = {"garment": pl.Int32, "name": pl.String}
 
 
@@ -32,12 +33,13 @@ class Tables(NamedTuple):
 
     A look's `post` is a running number, and `post_hash` identifies its post in any snapshot. Its `visible` has a bit
     for each region. A garment's `category` is its position in the taxonomy, and its column for each dimension counts
-    the values from 1, with 0 for "unknown".
+    the values from 1, with 0 for "unknown". `embeddings` has a row for each garment that has one, in the same order.
     """
 
     looks: pl.DataFrame
     garments: pl.DataFrame
     hashtags: pl.DataFrame
+    embeddings: pl.DataFrame
 
 
 def tabulate(pages: Iterable[Page], taxonomy: Taxonomy) -> Tables:
@@ -52,8 +54,8 @@ def concatenate(parts: Sequence[Tables]) -> Tables:
         pairs = zip(tables, firsts, strict=True)
         return pl.concat((table.with_columns(pl.col("look") + first) for table, first in pairs), rechunk=True)
 
-    looks, garments, hashtags = zip(*parts, strict=True)
-    return Tables(_with_post_numbers(pl.concat(looks, rechunk=True)), renumbered(garments), renumbered(hashtags))
+    looks, *others = zip(*parts, strict=True)
+    return Tables(_with_post_numbers(pl.concat(looks, rechunk=True)), *map(renumbered, others))
 
 
 def select_looks(tables: Tables, rows: NDArray[Any]) -> Tables:
@@ -64,7 +66,7 @@ def select_looks(tables: Tables, rows: NDArray[Any]) -> Tables:
     def renumbered(table: pl.DataFrame) -> pl.DataFrame:
         return table.with_columns(look=numbers[table["look"].to_numpy()]).filter(pl.col("look") >= 0)
 
-    return Tables(_with_post_numbers(tables.looks[rows]), renumbered(tables.garments), renumbered(tables.hashtags))
+    return Tables(_with_post_numbers(tables.looks[rows]), *map(renumbered, tables[1:]))
 
 
 def post_hashes(ids: Iterable[str]) -> pl.Series:
@@ -78,6 +80,8 @@ def _with_post_numbers(looks: pl.DataFrame) -> pl.DataFrame:
 def _tabulate_page(page: Page, taxonomy: Taxonomy) -> Tables:
     posts, looks = pl.DataFrame(page.posts or None, POSTS), pl.DataFrame(page.looks or None, LOOKS)
     looks = looks.hstack(posts[looks["post"]])
+    garments = pl.DataFrame(page.garments or None, GARMENTS)
+    garments = garments.with_columns(_as_enum(garments["category"], taxonomy.categories).to_physical())
     day = pl.col("day").cast(pl.Date)
     shown = [pl.col("visible").list.contains(region) * (1 << bit) for bit, region in enumerate(REGIONS)]
     return Tables(
@@ -98,8 +102,9 @@ def _tabulate_page(page: Page, taxonomy: Taxonomy) -> Tables:
             month_number=day.dt.year() * 12 + day.dt.month() - 1,
             visible=pl.sum_horizontal(shown).cast(pl.UInt8),
         ),
-        _garments(page, taxonomy),
+        _garments(garments, pl.DataFrame(page.attributes or None, ATTRIBUTES), taxonomy),
         _hashtags(looks),
+        _embeddings(garments),
     )
 
 
@@ -109,9 +114,7 @@ def _hashtags(looks: pl.DataFrame) -> pl.DataFrame:
     return tagged.with_columns(pl.col("hashtags").replace(keys).cast(pl.Categorical)).unique(maintain_order=True)
 
 
-def _garments(page: Page, taxonomy: Taxonomy) -> pl.DataFrame:
-    garments = pl.DataFrame(page.garments or None, GARMENTS)
-    attributes = pl.DataFrame(page.attributes or None, ATTRIBUTES)
+def _garments(garments: pl.DataFrame, attributes: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
     places = {
         f"{dimension}={value}": (row, digit)
         for row, (dimension, known) in enumerate(taxonomy.dimensions.items())
@@ -120,9 +123,13 @@ def _garments(page: Page, taxonomy: Taxonomy) -> pl.DataFrame:
     rows, digits = np.array([*places.values()])[_as_enum(attributes["name"], places).to_physical().to_numpy()].T
     values = np.zeros((len(taxonomy.dimensions), len(garments)), np.min_scalar_type(len(places)))
     values[rows, attributes["garment"].to_numpy()] = digits
-    categories = _as_enum(garments["category"], taxonomy.categories).to_physical()
-    columns = {"look": garments["look"], "category": categories, **dict(zip(taxonomy.dimensions, values, strict=True))}
-    return pl.DataFrame(columns).sort("look", "category")
+    columns = dict(zip(taxonomy.dimensions, values, strict=True))
+    return garments["look", "category"].hstack(pl.DataFrame(columns)).sort("look", "category")
+
+
+def _embeddings(garments: pl.DataFrame) -> pl.DataFrame:
+    embedded = garments.drop_nulls("embedding").sort("look", "category")
+    return embedded.with_columns(pl.col("embedding").bin.reinterpret(dtype=pl.Array(pl.Int8, EMBEDDING_SIZE)))
 
 
 def _as_enum(words: pl.Series, names: Iterable[str]) -> pl.Series:

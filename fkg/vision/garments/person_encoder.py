@@ -21,6 +21,7 @@ class PersonFeatures(NamedTuple):
     worn: Tensor  # [batch, parts], booleans
     visible: Tensor  # [batch, regions], booleans
     features: Tensor  # [batch, parts, width]
+    tokens: Tensor  # [batch, patches, width], of the encoder's last layer
 
 
 class PersonEncoder(nn.Module):
@@ -43,7 +44,7 @@ class PersonEncoder(nn.Module):
         scores = parse.worn.sigmoid()
         worn = _worn_parts(scores, masks) if worn is None else worn.to(pixels.device)
         features = self.backbone(pixels, layers[-1], masks, parse.summaries, worn)
-        return PersonFeatures(masks, scores, worn, parse.visible > 0, features)
+        return PersonFeatures(masks, scores, worn, parse.visible > 0, features, layers[-1])
 
 
 def _worn_parts(scores: Tensor, masks: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""From people's crops to their garments, attributes, key points, gender and age group."""
+"""From people's crops to their garments, attributes, key points, embeddings, gender and age group."""
 
 from collections.abc import Iterator, Sequence
 from itertools import compress
@@ -9,6 +9,7 @@ from torch import Tensor
 from fkg.domain.looks import REGIONS
 from fkg.domain.records import Attribute, Garment, Person
 from fkg.domain.taxonomy import Taxonomy
+from fkg.vision.garments.embedding import GarmentEmbedder
 from fkg.vision.garments.keypoints import find_keypoints
 from fkg.vision.garments.outfit_rules import resolve_conflicts
 from fkg.vision.garments.person_encoder import PersonEncoder
@@ -23,6 +24,7 @@ from fkg.vision.outfit_parts import PARTS
 class LookRecogniser:
     def __init__(self, person_encoder: PersonEncoder, context: ContextModel, taxonomy: Taxonomy) -> None:
         self.person_encoder, self.context = person_encoder, context
+        self.embedder = GarmentEmbedder(person_encoder.encoder)
         self.thresholds = {question: float(head.threshold) for question, head in context.heads.items()}
         self.possible = {
             name: torch.tensor(
@@ -39,7 +41,9 @@ class LookRecogniser:
         }
 
     def recognise(self, crops: Sequence[Crop]) -> list[RecognisedLook]:
-        encoded = self.person_encoder(torch.stack([crop.pixels for crop in crops]))
+        pixels = torch.stack([crop.pixels for crop in crops])
+        encoded = self.person_encoder(pixels)
+        embeddings = self.embedder(pixels, encoded)
         output = self.context(encoded.features, encoded.worn)
         answers = self._answers(output.answers)
         height, width = encoded.masks.shape[2:]
@@ -57,6 +61,7 @@ class LookRecogniser:
             for part, garment in garments.items():
                 points = find_keypoints(garment, part, masks[index], crop.aspect)
                 garment.keypoints = {name: crop.locate(*point) for name, point in points.items()}
+                garment.embedding = embeddings[index][PARTS.index(part)]
             person = Person(
                 box=(round(crop.box[0]), round(crop.box[1]), round(crop.box[2]), round(crop.box[3])),
                 gender=wearer[GENDER].value if GENDER in wearer else None,

@@ -25,10 +25,9 @@ class SiglipBackbone(nn.Module):
         self.encoder = encoder
 
     def forward(self, pixels: Tensor, tokens: Tensor, masks: Tensor, summaries: Tensor, worn: Tensor) -> Tensor:
-        patches = avg_pool2d(masks, siglip.PATCH // parser.STRIDE)
         # Cubing prefers the patches that a garment fills to those that it shares with the next.
-        embeddings = self.encoder.pool(tokens, patches.flatten(2) ** 3)
-        return torch.cat([embeddings, summaries, _color_histograms(pixels, masks)], dim=-1)
+        embeddings = self.encoder.pool(tokens, patch_shares(masks) ** 3)
+        return torch.cat([embeddings, summaries, color_histograms(pixels, masks)], dim=-1)
 
 
 class Resnet18Backbone(nn.Module):
@@ -62,6 +61,11 @@ BACKBONES: dict[str, type[SiglipBackbone] | type[Resnet18Backbone]] = {
 }
 
 
+def patch_shares(masks: Tensor) -> Tensor:
+    """How much of each patch a part fills: [batch, parts, patches]."""
+    return avg_pool2d(masks, siglip.PATCH // parser.STRIDE).flatten(2)
+
+
 def mask_boxes(masks: Tensor) -> Tensor:
     """The box of each mask [..., height, width], in cells. Specks far from the bulk of a mask are left out."""
     solid = masks * (masks >= 0.5 * masks.amax(dim=(-2, -1), keepdim=True))
@@ -72,7 +76,7 @@ def mask_boxes(masks: Tensor) -> Tensor:
     return torch.stack(ends, dim=-1).flatten(-2)
 
 
-def _color_histograms(pixels: Tensor, masks: Tensor) -> Tensor:
+def color_histograms(pixels: Tensor, masks: Tensor) -> Tensor:
     """Embeddings confuse navy with black, and a garment with its neighbours; its own pixels do not."""
     centres = pixels[..., parser.STRIDE // 2 :: parser.STRIDE, parser.STRIDE // 2 :: parser.STRIDE]
     levels = (centres.flatten(2) / 255) ** 0.8 * (COLOR_STEPS - 1)

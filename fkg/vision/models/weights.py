@@ -8,6 +8,8 @@ from fkg.folders import home_folder, write_atomically
 
 SHIPPED = Path(__file__).parents[1] / "shipped"
 PARSER_FILE, CONTEXT_FILE, OCCASIONS_FILE = "parser.safetensors", "context.safetensors", "occasions.safetensors"
+# No part of a model: every model shares it, so that all embeddings can be compared.
+PROJECTION = SHIPPED / "projection.safetensors"
 HOME_MODEL = "model"
 
 

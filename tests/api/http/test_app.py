@@ -132,7 +132,7 @@ def test_a_forgetting_that_was_cut_short_is_not_counted_and_shows_in_the_health(
 
 def test_a_deleted_or_damaged_cache_is_rebuilt(serve, home):
     serve(SUITS)
-    (home / "cache" / "snapshot" / "garments.parquet").write_bytes(b"PAR1 cut short")
+    (home / "cache" / "snapshot" / "garments.arrow").write_bytes(b"PAR1 cut short")
     assert len(serve().ask('{ whatToWear(occasion: "conference") { occasion } }')) == 3
 
     shutil.rmtree(home / "cache")

@@ -9,6 +9,7 @@ from benchmarks.snapshots import snapshot_of
 from benchmarks.stalls import nested, scoring
 from benchmarks.synthetic import Generator
 from fkg.api.schema import limits
+from fkg.api.schema.context import Worker
 from fkg.api.schema.execution import GraphQLRequest, load_executor
 from fkg.knowledge.queries.stored_edges import edges_of
 
@@ -22,8 +23,9 @@ def run(taxonomy):
 
     def run(body, light=False):
         body = {"query": body} if isinstance(body, str) else body
-        response = load_executor(None, lambda: snapshot, edges, light)(GraphQLRequest(json.dumps(body).encode()))
-        return response and json.loads(response.body)
+        execute = load_executor(None, snapshot, edges, Worker.LIGHT if light else Worker.HEAVY)
+        response = execute(GraphQLRequest(json.dumps(body).encode()))
+        return None if response == Worker.HEAVY else json.loads(response.body)
 
     return run
 

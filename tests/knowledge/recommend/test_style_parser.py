@@ -11,7 +11,7 @@ TITLES = {
     "White T-Shirts (3-pack)": "t_shirt|color=white",
     "denim shirt dress": "dress|material=denim",
     "black dress shoes": "dress_shoes|color=black",
-    "brown leather oxford shoes": "dress_shoes|color=brown",
+    "brown leather oxford shoes": "dress_shoes|color=brown|material=leather",
     "cap sleeve floral midi dress": "dress|pattern=floral|skirt_length=midi|sleeve_length=cap",
     "midi coat": "coat|top_length=midi",
     "Shirt short-sleeved": "shirt|sleeve_length=short",

@@ -25,6 +25,6 @@ class BoardQuery:
         among: Among = None,
     ) -> str | None:
         taxonomy = info.context.taxonomy
-        garments = inputs.garments_of("wearing", wearing, taxonomy)
+        garments = inputs.garments_of("wearing", wearing, info.context)
         board = info.context.count(find_board, garments, inputs.slice_of(among, occasion, taxonomy))
         return board and f"{info.context.address}boards/{board}.png"

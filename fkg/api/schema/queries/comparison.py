@@ -10,7 +10,6 @@ from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import By, First, MinCount, OfCategory, Rank, Side
 from fkg.api.schema.styles import Style, Support
 from fkg.knowledge.queries import comparison
-from fkg.knowledge.queries.rankings import resolve_dimensions
 
 
 @strawberry.type(description="A style that one side of a comparison wears more.")
@@ -47,7 +46,7 @@ class ComparisonQuery:
             inputs.slice_of(this.among, this.occasion, taxonomy),
             inputs.slice_of(that.among, that.occasion, taxonomy),
             inputs.kind_of(category, taxonomy),
-            resolve_dimensions(by, taxonomy),
+            inputs.dimensions_of(by, category, taxonomy),
             inputs.ranking_of(Rank.POPULAR, min_count, first),
         )
         info.context.spend(sum(map(len, found)))

@@ -15,8 +15,9 @@ from fkg.knowledge.queries import coverage, looks
 
 Wearing = Annotated[
     Sequence[inputs.StyleInput],
-    argument(description="A look wears all of these. Here the category `upper` is any top or outer garment."),
+    argument(description="A look wears all of these. The category `upper` is any top or outer garment."),
 ]
+After = Annotated[str | None, argument(description="The `endCursor` of the page before.")]
 
 
 @strawberry.type(description="One person in one post.")
@@ -38,11 +39,12 @@ class Look:
         return look.url if info.context.links else None
 
 
-@strawberry.type(description="A page of looks. Those with a picture come first.")
+@strawberry.type(description="A page of looks: the best first for an estimate, and else those with a picture.")
 class LookPage:
     total_count: int = field(description="The looks on all pages.")
     nodes: list[Look] = field(description="The looks on this page.")
     end_cursor: str | None = field(description="The `after` of the next page. Null on the last.")
+    wearing: list[Style] = field(description="The styles of the question, as they were understood.")
 
 
 @strawberry.type(description="A value of a filter.")
@@ -70,6 +72,7 @@ class Coverage:
     gender: float = field(description="The share with a known gender.")
     age_group: float = field(description="The share with a known age group.")
     occasion: float = field(description="The share with a known occasion.")
+    embeddings: float = field(description="The share of their garments with an embedding, which estimates need.")
     since: datetime.date | None = field(description="The day of the earliest.")
     until: datetime.date | None = field(description="The day of the latest.")
     occasions = _commonest("occasion")
@@ -87,13 +90,12 @@ class LookQuery:
         occasion: AtOccasion = None,
         among: Among = None,
         first: First = 10,
-        after: Annotated[str | None, argument(description="The `endCursor` of the page before.")] = None,
+        after: After = None,
     ) -> looks.LookPage:
         taxonomy = info.context.taxonomy
-        garments = limits.at_most("wearing", wearing, limits.GARMENTS)
         page = info.context.count(
             looks.find_looks,
-            [looks.resolve_style(style.category, style.pairs(), taxonomy) for style in garments],
+            inputs.garments_of("wearing", wearing, info.context),
             inputs.slice_of(among, occasion, taxonomy),
             limits.within("first", first),
             after,

@@ -10,6 +10,7 @@ from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import Among, AtOccasion, By, First, MinCount, OfCategory, Rank, RankBy
 from fkg.api.schema.styles import AttributeMatch, Match, Occasion, Style, Worn, WornOutfit
 from fkg.domain import styles
+from fkg.knowledge.concepts.understanding import StyleWords
 from fkg.knowledge.queries import rankings
 
 GivenStyle = Annotated[inputs.StyleInput, argument(description="A look wears it if a garment has at least all this.")]
@@ -21,7 +22,9 @@ class RankingQuery:
     def style(
         self, info: Info, key: Annotated[ID, argument(description="Such as `dress|color=red`.")]
     ) -> styles.Style | None:
-        style = styles.Style.resolved(*styles.Style.from_key(key), info.context.taxonomy)
+        style = styles.Style.from_key(key)
+        if not style.estimated:
+            style = info.context.style(StyleWords(style.category, style.attributes))
         return style if style.key in info.context.edges.style_keys else None
 
     @field(description="An occasion, to walk its stored edges.")
@@ -47,7 +50,7 @@ class RankingQuery:
             rankings.what_to_wear,
             inputs.slice_of(among, occasion, taxonomy),
             inputs.kind_of(category, taxonomy),
-            rankings.resolve_dimensions(by, taxonomy),
+            inputs.dimensions_of(by, category, taxonomy),
             inputs.ranking_of(rank, min_count, first),
         )
 
@@ -64,7 +67,7 @@ class RankingQuery:
         taxonomy = info.context.taxonomy
         return info.context.count(
             rankings.where_to_wear,
-            style.resolved(taxonomy),
+            info.context.style(style.words()),
             inputs.slice_of(among, None, taxonomy),
             inputs.ranking_of(rank, min_count, first),
         )
@@ -84,7 +87,7 @@ class RankingQuery:
         return info.context.count(
             rankings.outfits,
             inputs.slice_of(among, occasion, taxonomy),
-            rankings.resolve_dimensions(by, taxonomy),
+            inputs.dimensions_of(by, "clothing", taxonomy),
             inputs.ranking_of(rank, min_count, first),
         )
 
@@ -104,10 +107,10 @@ class RankingQuery:
         taxonomy = info.context.taxonomy
         return info.context.count(
             rankings.matches,
-            style.resolved(taxonomy),
+            info.context.style(style.words()),
             inputs.slice_of(among, occasion, taxonomy),
             inputs.kind_of(category, taxonomy),
-            rankings.resolve_dimensions(by, taxonomy),
+            inputs.dimensions_of(by, category, taxonomy),
             inputs.ranking_of(rank, min_count, first),
         )
 
@@ -128,9 +131,11 @@ class RankingQuery:
         first: First = 10,
     ) -> list[rankings.AttributeMatch]:
         taxonomy = info.context.taxonomy
+        given = taxonomy.dimension(attribute.dimension)
+        value = styles.resolve_exactly(given, attribute.value, taxonomy.dimensions[given].values)
         return info.context.count(
             rankings.attribute_matches,
-            rankings.Attribute(*styles.resolve_attribute(attribute.dimension, attribute.value, taxonomy)),
+            rankings.AttributeValue(given, value),
             on.value,
             None if dimension is None else taxonomy.dimension(dimension),
             inputs.slice_of(among, occasion, taxonomy),

@@ -9,7 +9,6 @@ from fkg.api.schema import inputs, limits
 from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import Among, By, First, OfCategory, StyleInput
 from fkg.api.schema.styles import Style, Support
-from fkg.knowledge.queries.rankings import resolve_dimensions
 from fkg.knowledge.recommend import advice, completion, scoring
 
 ForOccasion = Annotated[str | None, argument(description="The occasion that the outfit is for.")]
@@ -84,11 +83,11 @@ class RecommendationQuery:
         taxonomy = info.context.taxonomy
         found = info.context.count(
             completion.complete_outfit,
-            inputs.garments_of("wearing", wearing, taxonomy),
+            inputs.garments_of("wearing", wearing, info.context),
             inputs.slice_of(among, occasion, taxonomy),
             inputs.kind_of(category, taxonomy),
             None if items is None else [item.plain() for item in limits.at_most("items", items)],
-            resolve_dimensions(by, taxonomy),
+            inputs.dimensions_of(by, category, taxonomy),
             limits.within("first", first),
         )
         info.context.spend(len(found.suggestions))
@@ -107,7 +106,7 @@ class RecommendationQuery:
         taxonomy = info.context.taxonomy
         return info.context.count(
             scoring.score_outfits,
-            [inputs.garments_of("an outfit", outfit, taxonomy) for outfit in limits.at_most("outfits", outfits)],
+            [inputs.garments_of("an outfit", outfit, info.context) for outfit in limits.at_most("outfits", outfits)],
             inputs.slice_of(among, occasion, taxonomy),
         )
 
@@ -116,7 +115,7 @@ class RecommendationQuery:
         self, info: Info, wearing: Outfit, occasion: ForOccasion = None, among: Among = None
     ) -> advice.OutfitFit:
         taxonomy = info.context.taxonomy
-        garments = inputs.garments_of("wearing", wearing, taxonomy)
+        garments = inputs.garments_of("wearing", wearing, info.context)
         return info.context.count(advice.outfit_fit, garments, inputs.slice_of(among, occasion, taxonomy))
 
     @field(
@@ -127,5 +126,5 @@ class RecommendationQuery:
         self, info: Info, wearing: Outfit, occasion: ForOccasion = None, among: Among = None
     ) -> list[advice.Swap]:
         taxonomy = info.context.taxonomy
-        garments = inputs.garments_of("wearing", wearing, taxonomy)
+        garments = inputs.garments_of("wearing", wearing, info.context)
         return info.context.count(advice.suggest_swaps, garments, inputs.slice_of(among, occasion, taxonomy))

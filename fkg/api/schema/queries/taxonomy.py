@@ -15,6 +15,7 @@ class Label:
     name: str = field(description="Such as `t_shirt`.")
     phrase: str = field(description='How it reads, such as "T-shirt".')
     synonyms: list[str] = field(description="Other words that mean it, in queries and in an item's text.")
+    narrower: list[str] = field(description="Words for only a part of it. A question with one is estimated.")
 
 
 @strawberry.type(description="A kind of garment.")
@@ -75,4 +76,7 @@ class TaxonomyQuery:
 
 
 def _labels(labels: Mapping[str, domain.Label]) -> list[Label]:
-    return [Label(name=name, phrase=label.phrase, synonyms=[*label.synonyms]) for name, label in labels.items()]
+    return [
+        Label(name=name, phrase=label.phrase, synonyms=[*label.synonyms], narrower=[*label.narrower])
+        for name, label in labels.items()
+    ]

@@ -12,11 +12,11 @@ from fkg.api.schema.inputs import Among, AtOccasion, By, First, OfCategory, Step
 from fkg.api.schema.queries.rankings import GivenStyle
 from fkg.api.schema.styles import Style, Support
 from fkg.knowledge.queries import trends
-from fkg.knowledge.queries.rankings import resolve_dimensions
 
 
 @strawberry.type(description="A style in one period.")
 class TrendPoint:
+    style: Style = field(description="As it was understood.")
     start: datetime.date = field(description="The period's first day.")
     support: Support = field(description="S is the slice's looks in the period, and W its dated looks.")
 
@@ -51,12 +51,12 @@ class TrendQuery:
     ) -> list[trends.TrendPoint]:
         taxonomy = info.context.taxonomy
         return info.context.count(
-            trends.trend, style.resolved(taxonomy), inputs.slice_of(among, occasion, taxonomy), step.value
+            trends.trend, info.context.style(style.words()), inputs.slice_of(among, occasion, taxonomy), step.value
         )
 
     @field(
         description="The styles whose share rose or fell beyond chance, against the same days a year before. "
-        "The largest changes come first.",
+        "The largest changes come first. Without `by`, the concepts are tested too.",
         graphql_type=list[Change],
     )
     def rising(
@@ -73,11 +73,14 @@ class TrendQuery:
         first: First = 10,
     ) -> list[trends.Change]:
         taxonomy = info.context.taxonomy
+        dimensions = inputs.dimensions_of(by, category, taxonomy)
+        if trends.includes_concepts(info.context.snapshot, dimensions):
+            info.context.need_estimates()
         return info.context.count(
             trends.rising,
             inputs.slice_of(among, occasion, taxonomy),
             inputs.kind_of(category, taxonomy),
-            resolve_dimensions(by, taxonomy),
+            dimensions,
             ending,
             limits.within("months", months, 1, 12),
             limits.within("first", first),

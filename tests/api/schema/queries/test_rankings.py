@@ -60,6 +60,7 @@ class Examiner:
 
     def __init__(self, client, records, seed):
         self.client, self.looks, self.random = client, slow.looks_of(records), random.Random(seed)
+        self.taxonomy = client.reloader.taxonomy
 
     def ask(self, field, selection, **arguments):
         given = {name: value for name, value in arguments.items() if value is not None}
@@ -77,9 +78,12 @@ class Examiner:
     def category(self):
         return self.random.choice([None] * 6 + ["jeans", "dress", *slow.GROUPS])
 
-    def by(self):
+    def by(self, kind=None):
+        """Dimensions that some garment of this category or group has."""
+        category = self.random.choice(self.taxonomy.members(kind or "clothing"))
         dimensions = ["color", "pattern", "sleeve_length", "neckline", "material"]
-        return self.random.sample(dimensions, self.random.choice([0, 0, 1, 1, 2, 3]))
+        dimensions = [name for name in dimensions if self.taxonomy.applies(name, category)]
+        return self.random.sample(dimensions, min(len(dimensions), self.random.choice([0, 0, 1, 1, 2, 3])))
 
     def style(self):
         look = self.random.choice([look for look in self.looks if look.garments])
@@ -97,7 +101,8 @@ class Examiner:
         return len(rows)
 
     def check_what_to_wear(self):
-        occasion, among, category, by = self.occasion(False), self.among(), self.category(), self.by()
+        occasion, among, category = self.occasion(False), self.among(), self.category()
+        by = self.by(category)
         wider = slow.select(self.looks, among)
         facts = partial(slow.style_facts, slow.select(wider, occasion=occasion), wider, slow.styles_by(by, category))
         arguments = {"occasion": occasion, "among": among, "category": category, "by": by}
@@ -126,7 +131,8 @@ class Examiner:
         return self.check_ranked("outfits", "styles { key }", key_of, facts, occasion=occasion, among=among, by=by)
 
     def check_matches(self):
-        key, occasion, among, category, by = self.style(), self.occasion(), self.among(), self.category(), self.by()
+        key, occasion, among, category = self.style(), self.occasion(), self.among(), self.category()
+        by = self.by(category)
         looks = slow.select(self.looks, among, occasion=occasion)
         others = slow.styles_by(by, category, besides=slow.parse(key)[0])
         facts = partial(slow.style_facts, slow.wearers(looks, key), looks, others)
@@ -134,8 +140,12 @@ class Examiner:
         return self.check_ranked("matches", "style { key }", lambda row: row["style"]["key"], facts, **arguments)
 
     def check_attribute_matches(self):
-        given = self.random.choice(["color=black", "color=white", "pattern=solid", "sleeve_length=sleeveless"])
-        half, dimension = self.random.choice([*slow.HALVES]), self.random.choice([None, "color", "pant_length"])
+        half = self.random.choice([*slow.HALVES])
+        here, there = (
+            ("sleeve_length=sleeveless", "pant_length") if half == "upper" else ("pant_length=full", "neckline")
+        )
+        given = self.random.choice(["color=black", "color=white", "pattern=solid", here])
+        dimension = self.random.choice([None, "color", there])
         occasion, among = self.occasion(), self.among()
 
         def facts(least):

@@ -1,0 +1,2 @@
+MATCH (concept:FkgConcept {phrase: $phrase})
+DETACH DELETE concept

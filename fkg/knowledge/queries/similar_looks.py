@@ -1,0 +1,51 @@
+"""Search by picture: the looks that wear the garments most like a given one."""
+
+import numpy as np
+
+from fkg.domain.errors import FkgError
+from fkg.domain.records import EMBEDDING_SIZE
+from fkg.domain.styles import Style
+from fkg.knowledge.concepts.matching import embedding_rows, score_rows
+from fkg.knowledge.counting.filters import Slice
+from fkg.knowledge.queries.looks import LookPage, best_on_each_look, page_of, row_of
+from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, passing
+
+
+def similar_looks(
+    snapshot: Snapshot, garment: str | bytes, category: str, among: Slice, first: int, after: str | None
+) -> LookPage:
+    """`garment` is an embedding, or the id of a look that wears one of this category. That look is left out."""
+    own = row_of(snapshot, garment) if isinstance(garment, str) else None
+    given = _unit(_decoded(garment) if isinstance(garment, bytes) else _worn_by(snapshot, own, category))
+    # The extractor confuses the categories of a group, except for accessories.
+    group = snapshot.taxonomy.group_of.get(category, category)
+    scope = Style(category if group == "accessory" else group)
+    rows = embedding_rows(snapshot, scope)
+    cosines = score_rows(snapshot, rows, lambda embeddings: _unit(embeddings) @ given)
+    best = best_on_each_look(snapshot, snapshot.embedded.take(rows), cosines)
+    if own is not None:
+        best[own] = -np.inf
+    looks = passing(among.looks(snapshot), np.isfinite(best))
+    return page_of(snapshot, looks, best.take(looks), first, after)._replace(wearing=[scope])
+
+
+def _decoded(embedding: bytes) -> Numbers:
+    if len(embedding) != EMBEDDING_SIZE:
+        raise FkgError(f"An embedding has {EMBEDDING_SIZE} bytes, not {len(embedding):,}.")
+    return np.frombuffer(embedding, np.int8)
+
+
+def _worn_by(snapshot: Snapshot, look: int | None, category: str) -> Numbers:
+    rows = embedding_rows(snapshot, Style(category))
+    own = rows[snapshot.wearer[snapshot.embedded[rows]] == look]
+    if not len(own):
+        raise FkgError(f"That look has no {category} with an embedding.")
+    embedding: Numbers = snapshot.vectors[own[0]]
+    return embedding
+
+
+def _unit(embeddings: Numbers) -> Numbers:
+    """The last byte only sets the level of probes, so it is left out."""
+    floats = embeddings[..., :-1].astype(np.float32)
+    unit: Numbers = floats / np.sqrt(np.einsum("...i,...i", floats, floats)).clip(min=1)[..., None]
+    return unit
