@@ -16,7 +16,7 @@ from fkg.vision.models import hub
 from fkg.vision.models.weights import CONTEXT_FILE, OCCASIONS_FILE, read_weights, write_weights
 
 # CODE_VERSION, and the code that was last found to give that version's records.
-CHECKED_CODE = 2, "f0f727012e88"
+CHECKED_CODE = 3, "1932b9fa9bc9"
 # These have no say in a record, or have it only through values that `Dependencies` hashes.
 OTHER_CODE = {
     "dependencies",
@@ -69,7 +69,7 @@ def edited(tmp_path):
         (lambda t: t.occasions["party"], "captions", "we danced", {"vague"}),
         (lambda t: t.occasions["party"], "prompts", "a conga line", {"bare", "tied", "vague"}),
         (lambda t: t.categories["jeans"], "prompts", "blue denims", set(PHOTOS)),
-        (lambda t: t.dimensions["pattern"], "applies_to", "shoes", set(PHOTOS)),
+        (lambda t: t.dimensions["pattern"], "applies_to", "hat", set(PHOTOS)),
     ],
 )
 def test_an_edit_of_the_taxonomy_affects_the_photos_whose_record_it_can_change(

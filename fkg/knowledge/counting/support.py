@@ -45,13 +45,14 @@ def frequent_sparse_facts(counts: SparseCounts, matrix: LookMatrix, min_posts: i
     """As `frequent_facts`. The last set is the wider one."""
     posts, wider = (counts.looks - counts.repeats).tocoo(), counts.looks.shape[0] - 1
     frequent = (posts.data >= min_posts) & (posts.row < wider)
+    frequent[frequent] = matrix.total_index(posts.col[frequent]) >= 0
     sets, columns = posts.row[frequent], posts.col[frequent]
     # Few looks leave most sets without a fact, and those need no totals.
     used, rows = np.unique(np.append(sets, wider), return_inverse=True)
     totals, index = matrix.totals(counts.visibility[used], counts.looks[used]), matrix.total_index(columns)
     usual = ratio(counts.looks[[wider]].toarray()[0, columns], totals[-1, index])
     count = counts.looks[sets, columns] if len(sets) else np.zeros(0, np.int32)
-    return _facts(sets, columns, count, posts.data[frequent], totals[rows[:-1], index], usual).filter(index >= 0)
+    return _facts(sets, columns, count, posts.data[frequent], totals[rows[:-1], index], usual)
 
 
 def facts_at(counts: Counts, wider: Counts, sets: Numbers, columns: Numbers) -> pl.DataFrame:
