@@ -5,7 +5,7 @@ from typing import Annotated
 import strawberry
 from strawberry import argument, field
 
-from fkg.api.schema import inputs
+from fkg.api.schema import inputs, style_inputs
 from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import Among, AtOccasion
 from fkg.boards.selection import find_board
@@ -20,11 +20,11 @@ class BoardQuery:
     def board_url(
         self,
         info: Info,
-        wearing: Annotated[list[inputs.StyleInput], argument(description="Shoes and accessories are left out.")],
+        wearing: Annotated[list[style_inputs.StyleInput], argument(description="Shoes and accessories are left out.")],
         occasion: AtOccasion = None,
         among: Among = None,
     ) -> str | None:
         taxonomy = info.context.taxonomy
-        garments = inputs.garments_of("wearing", wearing, info.context)
+        garments = style_inputs.garments_of("wearing", wearing, info.context)
         board = info.context.count(find_board, garments, inputs.slice_of(among, occasion, taxonomy))
         return board and f"{info.context.address}boards/{board}.png"

@@ -6,7 +6,7 @@ import strawberry
 from strawberry import argument, field
 
 from fkg.api.schema.context import Info
-from fkg.api.schema.inputs import StyleInput
+from fkg.api.schema.style_inputs import StyleInput
 from fkg.api.schema.styles import Style
 from fkg.domain import styles
 from fkg.knowledge.concepts import teaching

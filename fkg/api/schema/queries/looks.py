@@ -7,14 +7,14 @@ from typing import Annotated, Any
 import strawberry
 from strawberry import ID, Parent, argument, field
 
-from fkg.api.schema import inputs, limits
+from fkg.api.schema import inputs, limits, style_inputs
 from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import Among, AtOccasion, First
 from fkg.api.schema.styles import Style
 from fkg.knowledge.queries import coverage, looks
 
 Wearing = Annotated[
-    Sequence[inputs.StyleInput],
+    Sequence[style_inputs.StyleInput],
     argument(description="A look wears all of these. The category `upper` is any top or outer garment."),
 ]
 After = Annotated[str | None, argument(description="The `endCursor` of the page before.")]
@@ -95,7 +95,7 @@ class LookQuery:
         taxonomy = info.context.taxonomy
         page = info.context.count(
             looks.find_looks,
-            inputs.garments_of("wearing", wearing, info.context),
+            style_inputs.garments_of("wearing", wearing, info.context),
             inputs.slice_of(among, occasion, taxonomy),
             limits.within("first", first),
             after,

@@ -5,7 +5,7 @@ from typing import Annotated
 import strawberry
 from strawberry import ID, argument, field
 
-from fkg.api.schema import inputs
+from fkg.api.schema import inputs, style_inputs
 from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import Among, AtOccasion, By, First, MinCount, OfCategory, Rank, RankBy
 from fkg.api.schema.styles import AttributeMatch, Match, Occasion, Style, Worn, WornOutfit
@@ -13,7 +13,9 @@ from fkg.domain import styles
 from fkg.knowledge.concepts.understanding import StyleWords
 from fkg.knowledge.queries import rankings
 
-GivenStyle = Annotated[inputs.StyleInput, argument(description="A look wears it if a garment has at least all this.")]
+GivenStyle = Annotated[
+    style_inputs.StyleInput, argument(description="A look wears it if a garment has at least all this.")
+]
 
 
 @strawberry.type
@@ -121,7 +123,7 @@ class RankingQuery:
     def attribute_matches(
         self,
         info: Info,
-        attribute: Annotated[inputs.AttributeInput, argument(description="The given attribute.")],
+        attribute: Annotated[style_inputs.AttributeInput, argument(description="The given attribute.")],
         on: Annotated[inputs.Half, argument(description="The half that has it.")] = inputs.Half.UPPER,
         dimension: Annotated[str | None, argument(description="List only this dimension's values.")] = None,
         occasion: AtOccasion = None,

@@ -5,9 +5,10 @@ from typing import Annotated
 import strawberry
 from strawberry import ID, argument, field
 
-from fkg.api.schema import inputs, limits
+from fkg.api.schema import inputs, limits, style_inputs
 from fkg.api.schema.context import Info
-from fkg.api.schema.inputs import Among, By, First, OfCategory, StyleInput
+from fkg.api.schema.inputs import Among, By, First, OfCategory
+from fkg.api.schema.style_inputs import StyleInput
 from fkg.api.schema.styles import Style, Support
 from fkg.knowledge.recommend import advice, completion, scoring
 
@@ -76,14 +77,14 @@ class RecommendationQuery:
         occasion: ForOccasion = None,
         among: Among = None,
         category: OfCategory = None,
-        items: Annotated[list[inputs.Item] | None, argument(description="The candidates to rank.")] = None,
+        items: Annotated[list[style_inputs.Item] | None, argument(description="The candidates to rank.")] = None,
         by: By = (),
         first: First = 10,
     ) -> completion.Completion:
         taxonomy = info.context.taxonomy
         found = info.context.count(
             completion.complete_outfit,
-            inputs.garments_of("wearing", wearing, info.context),
+            style_inputs.garments_of("wearing", wearing, info.context),
             inputs.slice_of(among, occasion, taxonomy),
             inputs.kind_of(category, taxonomy),
             None if items is None else [item.plain() for item in limits.at_most("items", items)],
@@ -106,7 +107,10 @@ class RecommendationQuery:
         taxonomy = info.context.taxonomy
         return info.context.count(
             scoring.score_outfits,
-            [inputs.garments_of("an outfit", outfit, info.context) for outfit in limits.at_most("outfits", outfits)],
+            [
+                style_inputs.garments_of("an outfit", outfit, info.context)
+                for outfit in limits.at_most("outfits", outfits)
+            ],
             inputs.slice_of(among, occasion, taxonomy),
         )
 
@@ -115,7 +119,7 @@ class RecommendationQuery:
         self, info: Info, wearing: Outfit, occasion: ForOccasion = None, among: Among = None
     ) -> advice.OutfitFit:
         taxonomy = info.context.taxonomy
-        garments = inputs.garments_of("wearing", wearing, info.context)
+        garments = style_inputs.garments_of("wearing", wearing, info.context)
         return info.context.count(advice.outfit_fit, garments, inputs.slice_of(among, occasion, taxonomy))
 
     @field(
@@ -126,5 +130,5 @@ class RecommendationQuery:
         self, info: Info, wearing: Outfit, occasion: ForOccasion = None, among: Among = None
     ) -> list[advice.Swap]:
         taxonomy = info.context.taxonomy
-        garments = inputs.garments_of("wearing", wearing, info.context)
+        garments = style_inputs.garments_of("wearing", wearing, info.context)
         return info.context.count(advice.suggest_swaps, garments, inputs.slice_of(among, occasion, taxonomy))
