@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from fkg.domain.errors import FkgError
 from fkg.domain.photos import PhotoOrRecord, Skipped
 from fkg.domain.taxonomy import Taxonomy
 from fkg.sources.apps.instagram_exports import enclosing_export
 from fkg.sources.discovery import SourceGroup, SourceScanner
 from fkg.sources.files.downloads import with_downloads
+from fkg.sources.files.folders import check_exist
 
 __all__ = ["SourceGroup", "read_sources", "source_groups"]
 
@@ -23,7 +23,5 @@ def read_sources(
 def source_groups(paths: Iterable[Path], taxonomy: Taxonomy) -> Iterator[SourceGroup]:
     """Read each group to its end before taking the next. Nothing is fetched, and a missing path is an error at once."""
     given = list(paths)
-    for path in given:
-        if not path.exists():
-            raise FkgError(f"There is no file or folder {path}.")
+    check_exist(given)
     return SourceScanner(list(dict.fromkeys(map(enclosing_export, given))), taxonomy).groups()

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from fkg.domain.errors import FkgError
+from fkg.domain.links import web_link
 from fkg.domain.styles import Style
 from fkg.graph.facts.pictures import stored_picture
 from fkg.knowledge.concepts.matching import estimate, wearers_of
@@ -98,7 +99,7 @@ def pictured(snapshot: Snapshot) -> Mask:
 def looks_at(snapshot: Snapshot, looks: Numbers) -> list[Look]:
     rows = snapshot.looks[looks].select("occasion", *(pl.when(SHOWABLE).then(name) for name in ("picture", "url")))
     return [
-        Look(f"{look_ids(snapshot)[look]:016x}", occasion, snapshot.styles_on(look), _on_disk(picture), _web_link(url))
+        Look(f"{look_ids(snapshot)[look]:016x}", occasion, snapshot.styles_on(look), _on_disk(picture), web_link(url))
         for look, (occasion, picture, url) in zip(looks, rows.iter_rows(), strict=True)
     ]
 
@@ -111,8 +112,3 @@ def _sort_keys(scores: Numbers) -> Numbers:
 
 def _on_disk(name: str | None) -> Path | None:
     return stored_picture(name) if name else None
-
-
-def _web_link(url: str | None) -> str | None:
-    """A client puts it in a page, where a `javascript:` address would run."""
-    return url if url and url.lower().startswith(("https://", "http://")) else None

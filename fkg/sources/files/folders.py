@@ -5,7 +5,7 @@ import re
 import sqlite3
 import unicodedata
 import weakref
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TypeVar, cast
@@ -29,6 +29,12 @@ SYSTEM_FILE = re.compile(r"\..*|~\$.*|__MACOSX|@eaDir|\$RECYCLE\.BIN|Thumbs\.db|
 LARGEST_PHOTO_BYTES = 1_000_000_000
 CELL_ENDS = re.compile(r'[,;|"\t\r\n]')
 DIGITS = re.compile(r"\d+")
+
+
+def check_exist(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if not path.exists():
+            raise FkgError(f"There is no file or folder {path}.")
 
 
 def photo_at(file: File, post: Post | None = None, occasion: Occasion | None = None) -> Photo:

@@ -39,6 +39,18 @@ class Table(NamedTuple):
     rows: Callable[[], Rows]
 
 
+class TableKind(NamedTuple):
+    """What a table is looked for as: one of posts, or one of products."""
+
+    # Given a row, or a header as a row, and the file's name less its extension.
+    is_row: Callable[[Cells, str], bool]
+    # A header may not have one of these twice.
+    single_columns: tuple[str, ...]
+
+
+POSTS = TableKind(is_post_row, ("photo", "id", "taken_at", "occasion"))
+
+
 class NotATableError(FkgError):
     def __init__(self) -> None:
         super().__init__(NOT_A_TABLE)
@@ -54,13 +66,16 @@ def tables_in(file: File) -> list[Table]:
                 (position, row) for row in (converted_rows(cells, stem) if isinstance(cells, dict) else [cells])
             )
 
+    return [Table(table.name, partial(own_rows, table)) for table in tables_as_written(file, POSTS)]
+
+
+def tables_as_written(file: File, kind: TableKind) -> list[Table]:
     suffix = file.suffix.lower()
-    tables = _sheets(file) if suffix in SPREADSHEETS else [Table(str(file), partial(READERS[suffix], file))]
-    return [Table(table.name, partial(own_rows, table)) for table in tables]
+    return _sheets(file, kind) if suffix in SPREADSHEETS else [Table(str(file), partial(READERS[suffix], file, kind))]
 
 
-def _is_header(headings: Iterable[object], file: File) -> bool:
-    return is_post_row(dict.fromkeys(map(column_name, headings), "?"), file.stem)
+def _is_header(headings: Iterable[object], file: File, kind: TableKind) -> bool:
+    return kind.is_row(dict.fromkeys(map(column_name, headings), "?"), file.stem)
 
 
 def _header_error(first_row: object) -> FkgError:
@@ -68,17 +83,17 @@ def _header_error(first_row: object) -> FkgError:
     return first_row if isinstance(first_row, FkgError) else NotATableError()
 
 
-def _under_header(rows: Iterator[tuple[str, Sequence[object] | FkgError]], file: File) -> Rows:
-    """The header is the first row that names a column of photos. Titles and notes above it are ignored."""
+def _under_header(rows: Iterator[tuple[str, Sequence[object] | FkgError]], file: File, kind: TableKind) -> Rows:
+    """The header is the first row that has the columns of its kind. Titles and notes above it are ignored."""
     first = None
     for _, cells in islice(rows, HEAD_ROWS):
-        if not isinstance(cells, FkgError) and _is_header(cells, file):
+        if not isinstance(cells, FkgError) and _is_header(cells, file, kind):
             break
         first = cells if first is None else first
     else:
         raise _header_error(first)
     header = [column_name(cell) for cell in cells]
-    if repeated := [name for name in ("photo", "id", "taken_at", "occasion") if header.count(name) > 1]:
+    if repeated := [name for name in kind.single_columns if header.count(name) > 1]:
         raise FkgError(f"there are two columns named {repeated[0]}")
     for position, cells in rows:
         if isinstance(cells, FkgError):
@@ -93,23 +108,23 @@ def _has_values(cells: Iterable[object]) -> bool:
     return any(cell is not None and str(cell).strip() for cell in cells)
 
 
-def _delimited_rows(file: File) -> Rows:
+def _delimited_rows(file: File, kind: TableKind) -> Rows:
     with open_text(file) as text:
         lines = lines_of(text)
         head = list(islice(lines, HEAD_ROWS))
-        header = next((line for line in head if _is_header(ANY_SEPARATOR.split(line[:WIDEST_HEADER]), file)), "")
-        yield from _under_header(_split_lines(chain(head, lines), separator_in(header)), file)
+        headers = (line for line in head if _is_header(ANY_SEPARATOR.split(line[:WIDEST_HEADER]), file, kind))
+        yield from _under_header(_split_lines(chain(head, lines), separator_in(next(headers, ""))), file, kind)
 
 
-def _tabbed_rows(file: File) -> Rows:
+def _tabbed_rows(file: File, kind: TableKind) -> Rows:
     """Excel saves its "Unicode Text" and "Text (Tab delimited)" as .txt, which is also what captions are."""
     with open_text(file) as text:
         is_table = any(
-            "\t" in line and _is_header(line.split("\t"), file) for line in islice(lines_of(text), HEAD_ROWS)
+            "\t" in line and _is_header(line.split("\t"), file, kind) for line in islice(lines_of(text), HEAD_ROWS)
         )
     if not is_table:
         raise NotATableError
-    yield from _delimited_rows(file)
+    yield from _delimited_rows(file, kind)
 
 
 def separator_in(header: str) -> str:
@@ -139,31 +154,31 @@ def _split_lines(lines: Iterable[str], separator: str) -> Iterator[tuple[str, Se
             yield position, UnreadableRowError(f"{BAD_QUOTES} ({error})", text_from(first))
 
 
-def _json_rows(file: File) -> Rows:
-    rows = chain.from_iterable(_objects(position, value, file.stem) for position, value in json_values(file))
+def _json_rows(file: File, kind: TableKind) -> Rows:
+    rows = chain.from_iterable(_objects(position, value, file.stem, kind) for position, value in json_values(file))
     head = list(islice(rows, HEAD_ROWS))
-    if not any(isinstance(cells, dict) and is_post_row(cells, file.stem) for _, cells in head):
+    if not any(isinstance(cells, dict) and kind.is_row(cells, file.stem) for _, cells in head):
         raise _header_error(head and head[0][1])
     yield from chain(head, rows)
 
 
-def _objects(position: str, value: object, stem: str) -> Rows:
+def _objects(position: str, value: object, stem: str, kind: TableKind) -> Rows:
     cells = by_column(value)
     # Exports wrap their rows, as in {"posts": [...]}.
-    if "photo" not in cells and format_of(cells, stem) is None:
+    if not kind.is_row(cells, stem) and format_of(cells, stem) is None:
         for items in [value, *cells.values()]:
-            if isinstance(items, list) and any(is_post_row(by_column(item), stem) for item in items[:HEAD_ROWS]):
+            if isinstance(items, list) and any(kind.is_row(by_column(item), stem) for item in items[:HEAD_ROWS]):
                 yield from ((f"item {number}", by_column(item)) for number, item in enumerate(items, 1))
                 return
     yield position, value if isinstance(value, FkgError) else cells
 
 
-def _parquet_rows(file: File) -> Rows:
+def _parquet_rows(file: File, kind: TableKind) -> Rows:
     rows = parquet_rows(file)
     head = list(islice(rows, HEAD_ROWS))
     columns = head[0] if head else {}
     photo_column = embedded_photo_column(head)
-    if photo_column != "photo" and _is_header(columns, file):
+    if photo_column != "photo" and _is_header(columns, file, kind):
         photo_column = None
     elif photo_column is None:
         raise NotATableError
@@ -173,11 +188,11 @@ def _parquet_rows(file: File) -> Rows:
             yield position, row
 
 
-def _sheets(file: File) -> list[Table]:
+def _sheets(file: File, kind: TableKind) -> list[Table]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     def rows_of(grid: list[list[Any]]) -> Rows:
-        return _under_header(((f"row {number}", cells) for number, cells in enumerate(grid, 1)), file)
+        return _under_header(((f"row {number}", cells) for number, cells in enumerate(grid, 1)), file, kind)
 
     try:
         with CalamineWorkbook.from_filelike(_workbook_bytes(file)) as book:
@@ -187,7 +202,7 @@ def _sheets(file: File) -> list[Table]:
     tables = [
         Table(f"{file}, sheet {name}", partial(rows_of, grid))
         for name, grid in grids.items()
-        if any(_is_header(cells, file) for cells in grid[:HEAD_ROWS])
+        if any(_is_header(cells, file, kind) for cells in grid[:HEAD_ROWS])
     ]
     if not tables:
         raise NotATableError
@@ -219,7 +234,7 @@ def _grid(book: "CalamineWorkbook", name: str, has_merge_info: bool) -> list[lis
     return grid
 
 
-READERS: dict[str, Callable[[File], Rows]] = {
+READERS: dict[str, Callable[[File, TableKind], Rows]] = {
     **dict.fromkeys([".csv", ".tsv"], _delimited_rows),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], _json_rows),
     ".txt": _tabbed_rows,

@@ -1,0 +1,1 @@
+"""Files in, listings out: feeds, shops' exports, tables of products and folders of photos."""
