@@ -26,6 +26,8 @@ class Version(NamedTuple):
     recent_aggregations: Sequence[str] = ()
     # The last revision that forgot something.
     forgot: int = 0
+    # The name of each catalogue, and the version of it that servers should have.
+    catalogues: Sequence[Sequence[str]] = ()
 
     @property
     def commit(self) -> Commit:

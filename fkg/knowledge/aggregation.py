@@ -9,7 +9,7 @@ from fkg.domain.styles import Style, outfit_name
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.concepts import read_concepts
 from fkg.graph.connection import Graph, Row, Transaction
-from fkg.graph.knowledge.writer import KnowledgeWriter, OvertakenError
+from fkg.graph.knowledge.writer import KnowledgeWriter, OvertakenError, style_row
 from fkg.graph.revisions import write_locked
 from fkg.graph.version import read_version
 from fkg.knowledge.counting.edge_counts import EdgeCounts, add_counts, count_for_edges
@@ -76,18 +76,6 @@ def _store(graph: Graph, snapshot: Snapshot, sums: EdgeCounts) -> None:
 def _nodes(tables: EdgeTables, taxonomy: Taxonomy) -> tuple[list[Row], list[Row]]:
     outfits = {key: [*map(Style.from_key, key.split("+"))] for key in tables.outfit_wears_at["start"].unique()}
     styles = sorted(map(Style.from_key, style_keys(tables)))
-    return [_style_row(style, taxonomy) for style in styles], [
+    return [style_row(style, taxonomy) for style in styles], [
         {"key": key, "name": outfit_name(outfits[key], taxonomy)} for key in sorted(outfits)
     ]
-
-
-def _style_row(style: Style, taxonomy: Taxonomy) -> Row:
-    attributes = [{"dimension": dimension, "value": value} for dimension, value in style.attributes]
-    properties = {
-        "name": style.name(taxonomy),
-        "category": style.category,
-        # A concept has no level, so that a query for the styles of a level finds only those of the taxonomy.
-        "level": None if style.estimated else style.level,
-        "estimated": style.estimated,
-    }
-    return {"key": style.key, "properties": properties, "attributes": attributes}

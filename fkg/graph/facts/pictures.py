@@ -1,4 +1,4 @@
-"""The files that looks name as their pictures."""
+"""The files that looks and products name as their pictures."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -23,9 +23,9 @@ def delete_pictures(names: Iterable[str]) -> None:
         _path(name).unlink(missing_ok=True)
 
 
-def picture_names() -> set[str]:
+def picture_names(under: str = "") -> set[str]:
     folder = _path("")
-    return {path.relative_to(folder).as_posix() for path in folder.rglob("*.jpg")}
+    return {path.relative_to(folder).as_posix() for path in _path(under).rglob("*.jpg")}
 
 
 def stored_picture(name: str) -> Path | None:

@@ -9,6 +9,8 @@ from functools import partial
 
 import polars as pl
 
+from fkg.domain.styles import Style
+from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Graph, Result, Row, Transaction
 from fkg.graph.revisions import batches, write_locked
 
@@ -60,6 +62,18 @@ class KnowledgeWriter:
             return work(transaction)
 
         return write_locked(self._graph, checked)
+
+
+def style_row(style: Style, taxonomy: Taxonomy) -> Row:
+    attributes = [{"dimension": dimension, "value": value} for dimension, value in style.attributes]
+    properties = {
+        "name": style.name(taxonomy),
+        "category": style.category,
+        # A concept has no level, so that a query for the styles of a level finds only those of the taxonomy.
+        "level": None if style.estimated else style.level,
+        "estimated": style.estimated,
+    }
+    return {"key": style.key, "properties": properties, "attributes": attributes}
 
 
 def _owner_batches(sizes: dict[str, int]) -> Iterator[list[str]]:

@@ -1,0 +1,3 @@
+MATCH (catalogue:FkgCatalogue)
+RETURN catalogue.name AS name
+ORDER BY name

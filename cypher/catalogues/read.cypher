@@ -1,0 +1,3 @@
+MATCH (product:FkgProduct)
+WHERE product.key STARTS WITH $prefix
+RETURN properties(product) AS product

@@ -1,0 +1,3 @@
+UNWIND $keys AS key
+MATCH (product:FkgProduct {key: key})
+DETACH DELETE product

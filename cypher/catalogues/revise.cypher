@@ -1,0 +1,2 @@
+MERGE (catalogue:FkgCatalogue {name: $name})
+SET catalogue.fkg = true, catalogue.version = $version

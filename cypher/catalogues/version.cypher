@@ -1,0 +1,2 @@
+MATCH (catalogue:FkgCatalogue {name: $name})
+RETURN catalogue.version AS version
