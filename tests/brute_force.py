@@ -1,11 +1,11 @@
 """The numbers, counted one look at a time from their definitions. It shares no code with fkg."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import UTC, date
 from itertools import combinations
-from math import sqrt
+from math import floor, sqrt
 
 GROUPS = {
     "top": ["t_shirt", "tank_top", "shirt", "blouse", "polo", "sweater", "hoodie"],
@@ -43,6 +43,9 @@ class Look:
     guessed: bool
     regions: set
     garments: dict
+    author: str
+    # Whose one vote it shares: its author's, or in a graph of few authors its post's.
+    voter: str = ""
 
 
 def looks_of(records):
@@ -59,9 +62,11 @@ def looks_of(records):
             traits |= {"occasion": occasion and occasion.name, "country": post.country, "city": post.city}
             guessed = occasion is not None and occasion.source == "picture"
             regions = {*person.visible, *map(region, garments)}
-            looks.append(
-                Look(post.id, traits, day, re.findall(r"#(\w+)", post.caption or ""), guessed, regions, garments)
-            )
+            hashtags = re.findall(r"#(\w+)", post.caption or "")
+            looks.append(Look(post.id, traits, day, hashtags, guessed, regions, garments, post.author or post.id))
+    few = len({look.author for look in looks}) < 20
+    for look in looks:
+        look.voter = look.post if few else look.author
     return looks
 
 
@@ -103,47 +108,63 @@ def wearers(looks, key):
     return [look for look in looks if any(attributes.items() <= values.items() for values in worn(look, category))]
 
 
-def style_total(looks, key):
+def weighings(looks):
+    """Two ways to count some of a set's looks: each as one, and each as 1 over its author's posts in the set."""
+    posts = Counter({look.post: look.voter for look in looks}.values())
+    return len, lambda some: sum(1 / posts[look.voter] for look in some)
+
+
+def style_total(looks, key, size):
     category, attributes = parse(key)
-    shown = sum(region(category) in look.regions for look in looks)
+    shown = size([look for look in looks if region(category) in look.regions])
     wearing = wearers(looks, category)
-    known = sum(any(attributes.keys() <= values.keys() for values in worn(look, category)) for look in wearing)
-    total = shown * known // len(wearing) if wearing else shown
-    return max(total, len(wearers(wearing, key))) if category in GROUPS else total
+    known = [look for look in wearing if any(attributes.keys() <= values.keys() for values in worn(look, category))]
+    return floor((shown * size(known) / size(wearing) if wearing else shown) + 1e-7)
 
 
-def support(having, total, wider_count, wider_total):
-    count, posts = len(having), len({look.post for look in having})
-    share, usual = count / total if total else 0, wider_count / wider_total if wider_total else 0
+def numbers(having, size, total):
+    """The count, posts, total and share."""
+    count, posts = size(having), size([*{look.post: look for look in having}.values()])
+    return count, posts, max(total, count), count / max(total, count) if count else 0
+
+
+def support(having, here, wider_having, wider):
+    """`here` and `wider` have a pair for each weighing: its function, and the total by it."""
+    (count, posts, total, share), (votes, post_votes, all_votes, p) = (numbers(having, *each) for each in here)
+    usual, usual_p = (numbers(wider_having, *each)[-1] for each in wider)
     weight = 0
     if count:
-        n, z = total * posts / count, 1.96
-        weight = (share + z * z / (2 * n) - z * sqrt(share * (1 - share) / n + z * z / (4 * n * n))) / (1 + z * z / n)
-    lift, distinctiveness = share / usual if usual else 0, (count + 10) / (total * usual + 10)
-    numbers = (count, posts, total, share, lift, weight, distinctiveness)
-    return dict(zip(["count", "posts", "total", "share", "lift", "weight", "distinctiveness"], numbers, strict=True))
+        n, z = all_votes * post_votes / votes, 1.96
+        weight = (p + z * z / (2 * n) - z * sqrt(p * (1 - p) / n + z * z / (4 * n * n))) / (1 + z * z / n)
+    found = {"count": count, "posts": posts, "authors": len({look.author for look in having}), "total": total}
+    found |= {"share": share, "lift": share / usual if usual else 0, "weight": weight}
+    return found | {"distinctiveness": (votes + 10) / (all_votes * usual_p + 10)}
 
 
 def style_support(key, looks, wider):
-    return support(wearers(looks, key), style_total(looks, key), len(wearers(wider, key)), style_total(wider, key))
+    here, there = ([(size, style_total(some, key, size)) for size in weighings(some)] for some in (looks, wider))
+    return support(wearers(looks, key), here, wearers(wider, key), there)
+
+
+def discounted_share(key, looks):
+    _, size = weighings(looks)
+    return numbers(wearers(looks, key), size, style_total(looks, key, size))[-1]
 
 
 def facts(looks, wider, keys_of, total_of, min_posts):
-    """The support of each key that the looks have. `total_of(looks, key)` is asked once for each kind of key."""
-    having, wider_counts = defaultdict(list), defaultdict(int)
-    for look in looks:
-        for key in keys_of(look):
-            having[key].append(look)
-    for look in wider:
-        for key in keys_of(look):
-            wider_counts[key] += 1
-    totals, found = {}, {}
+    """The support of each key that the looks have. `total_of(looks, key, size)` is asked once for each kind of key."""
+    having, wider_having = defaultdict(list), defaultdict(list)
+    for some, by_key in (looks, having), (wider, wider_having):
+        for look in some:
+            for key in keys_of(look):
+                by_key[key].append(look)
+    totals, found, sets = {}, {}, [(some, weighings(some)) for some in (looks, wider)]
     for key, its_looks in having.items():
         if len({look.post for look in its_looks}) >= min_posts:
             kind = re.sub(r"=\w+", "", key)
             if kind not in totals:
-                totals[kind] = total_of(looks, key), total_of(wider, key)
-            found[key] = support(its_looks, totals[kind][0], wider_counts[key], totals[kind][1])
+                totals[kind] = [[(size, total_of(some, key, size)) for size in sizes] for some, sizes in sets]
+            found[key] = support(its_looks, totals[kind][0], wider_having[key], totals[kind][1])
     return found
 
 
@@ -182,7 +203,7 @@ def outfit_facts(looks, wider, by=(), min_posts=2):
             )
         ]
 
-    return facts(looks, wider, outfit, lambda some, _: sum(bool(outfit(look)) for look in some), min_posts)
+    return facts(looks, wider, outfit, lambda some, _, size: size([*filter(outfit, some)]), min_posts)
 
 
 def attributes_on(look, half):
@@ -193,8 +214,9 @@ def attribute_facts(looks, given, half, min_posts=2):
     def there(look):
         return attributes_on(look, OPPOSITE[half])
 
-    def total(some, attribute):
-        return sum(any(other.split("=")[0] == attribute.split("=")[0] for other in there(look)) for look in some)
+    def total(some, attribute, size):
+        dimension = attribute.split("=")[0]
+        return size([look for look in some if any(other.split("=")[0] == dimension for other in there(look))])
 
     return facts([look for look in looks if given in attributes_on(look, half)], looks, there, total, min_posts)
 

@@ -6,4 +6,5 @@ RETURN
   coalesce(start.key, start.dimension + '=' + start.value) AS start, start.name AS start_name,
   coalesce(end.key, end.dimension + '=' + end.value, end.name) AS end, end.name AS end_name,
   edge.gender AS gender, edge.half AS half, edge.count AS count, edge.posts AS posts, edge.total AS total,
-  edge.share AS share, edge.lift AS lift, edge.weight AS weight, edge.distinctiveness AS distinctiveness
+  edge.share AS share, edge.lift AS lift, edge.weight AS weight, edge.distinctiveness AS distinctiveness,
+  edge.authors AS authors

@@ -34,6 +34,7 @@ RETURN
     country: [post IN posts | post.country],
     city: [post IN posts | post.city],
     url: [post IN posts | post.url],
+    author: [post IN posts | post.author],
     hashtags: [post IN posts | post.hashtags]
   } AS posts,
   {

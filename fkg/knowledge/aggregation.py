@@ -1,9 +1,11 @@
-"""Brings the knowledge up to date with the facts. Only the posts that have changed are read and counted."""
+"""Brings the knowledge up to date with the facts. Only changed posts are read, and only their authors counted."""
 
 from datetime import UTC, datetime
 from functools import partial
 from secrets import token_hex
 from typing import NamedTuple
+
+import polars as pl
 
 from fkg.domain.styles import Style, outfit_name
 from fkg.domain.taxonomy import Taxonomy
@@ -18,6 +20,10 @@ from fkg.knowledge.queries.stored_edges import style_keys
 from fkg.knowledge.snapshot.cache import load_snapshot, load_sums, save
 from fkg.knowledge.snapshot.changes import ChangedPosts, is_earlier_state, read_changes
 from fkg.knowledge.snapshot.snapshot import Snapshot
+from fkg.knowledge.snapshot.tables import select_looks
+
+# Only the API gives these, since each number on an edge slows every aggregation.
+NOT_STORED = ("discounted_share", "upper_bound")
 
 
 class Baseline(NamedTuple):
@@ -56,10 +62,21 @@ def _count(graph: Graph, taxonomy: Taxonomy, baseline: Baseline) -> tuple[Snapsh
         return start, Snapshot(changes.tables, taxonomy, name, version.revision, read_concepts(transaction)), changes
 
     (old, sums), snapshot, changes = write_locked(graph, read)
-    if not old or sums is None or old.saved_concepts != snapshot.saved_concepts:
-        return snapshot, count_for_edges(snapshot)
-    added, removed = (count_for_edges(snapshot.with_tables(tables)) for tables in (changes.added, changes.removed))
-    return snapshot, add_counts(sums, add_counts(added, removed, sign=-1))
+    if (
+        old
+        and sums
+        and (old.saved_concepts, old.has_few_authors) == (snapshot.saved_concepts, snapshot.has_few_authors)
+    ):
+        now, before = (_looks_by(changes.authors, one) for one in (snapshot, old))
+        if now.size + before.size <= snapshot.size:
+            return snapshot, add_counts(sums, add_counts(count_for_edges(now), count_for_edges(before), sign=-1))
+    return snapshot, count_for_edges(snapshot)
+
+
+def _looks_by(authors: pl.Series, snapshot: Snapshot) -> Snapshot:
+    """All of their posts, since one more changes what each of the others counts for."""
+    rows = snapshot.looks["author_hash"].is_in(authors.implode()).arg_true().to_numpy()
+    return snapshot.with_tables(select_looks(snapshot.tables, rows))
 
 
 def _store(graph: Graph, snapshot: Snapshot, sums: EdgeCounts) -> None:
@@ -68,7 +85,7 @@ def _store(graph: Graph, snapshot: Snapshot, sums: EdgeCounts) -> None:
     writer = KnowledgeWriter(graph, snapshot.revision)
     writer.write_nodes(styles, outfits)
     for kind, edges in tables._asdict().items():
-        writer.write_edges(kind, edges)
+        writer.write_edges(kind, edges.drop(NOT_STORED))
     # The snapshot is saved first, so that a server which learns of the version finds it.
     writer.finish(snapshot.version, styles, outfits, partial(save, snapshot, sums, tables))
 

@@ -21,6 +21,7 @@ EDGE = pl.Schema(
         **dict.fromkeys(["type", "label", "start", "start_name", "end", "end_name", "gender", "half"], pl.String),
         **dict.fromkeys(["count", "posts", "total"], pl.Int64),
         **dict.fromkeys(["share", "lift", "weight", "distinctiveness"], pl.Float64),
+        "authors": pl.Int64,
     }
 )
 

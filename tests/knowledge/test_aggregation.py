@@ -18,12 +18,13 @@ from fkg.graph.revisions import write_locked
 from fkg.graph.version import read_version
 from fkg.ingest.forgetting import forget_posts
 from fkg.knowledge import aggregation
-from fkg.knowledge.aggregation import aggregate
-from fkg.knowledge.counting import counts, edge_counts
+from fkg.knowledge.aggregation import NOT_STORED, aggregate
+from fkg.knowledge.counting import edge_counts, look_sets
 from fkg.knowledge.counting.edge_selection import select_edges
 from fkg.knowledge.counting.support import Support
 from fkg.localdb.settings import server_settings
 from tests import brute_force
+from tests.authors import by_few_authors
 from tests.wardrobe import person, record
 
 
@@ -31,7 +32,9 @@ def stored(graph):
     edges = [*read_edges(graph)]
     found = {tuple(map(edge.get, ["label", "start", "end", "gender", "half"])): edge for edge in edges}
     assert len(found) == len(edges)
-    return {key: {name: edge[name] for name in Support._fields} for key, edge in found.items()}
+    return {
+        key: {name: edge[name] for name in Support._fields if name not in NOT_STORED} for key, edge in found.items()
+    }
 
 
 def names(graph, pattern):
@@ -61,17 +64,19 @@ def assert_counted_as_by_brute_force(graph, records):
 def test_the_edges_equal_a_brute_force_count(ingest, graph, taxonomy, monkeypatch):
     # Small pages and batches, so that their seams are tested too.
     monkeypatch.setattr("fkg.graph.facts.pages.POSTS_PER_PAGE", 32)
-    monkeypatch.setattr(counts, "POSTS_PER_BATCH", 50)
+    monkeypatch.setattr(look_sets, "ENTRIES_PER_BATCH", 1000)
     monkeypatch.setattr(edge_counts, "LOOKS_PER_BATCH", 80)
     monkeypatch.setattr(writer, "EDGES_PER_TRANSACTION", 700)
-    records = [*Generator(taxonomy, 4).records(150)]
+    records = by_few_authors(taxonomy, 4, 150)
     ingest(records)
 
     assert_counted_as_by_brute_force(graph, records)
 
 
-def test_only_changed_posts_are_counted_again_and_the_edges_stay_exact(ingest, graph, taxonomy, monkeypatch):
+def test_only_changed_authors_are_counted_again_and_the_edges_stay_exact(ingest, graph, taxonomy, monkeypatch):
     records = [*Generator(taxonomy, 3).records(50)]
+    for number, each in enumerate(records):
+        each.post.author = {0: "ann", 5: "ann", 7: "ann", 8: "bob", 9: "bob", 45: "bob"}.get(number)
     write_records(graph, records[:39], taxonomy)
     ingest(records[39:40])
     monkeypatch.setattr(aggregation, "count_for_edges", counter := Mock(wraps=aggregation.count_for_edges))
@@ -80,10 +85,24 @@ def test_only_changed_posts_are_counted_again_and_the_edges_stay_exact(ingest, g
     advert = records.pop(2)
     ingest([records[0], replace(advert, advert=True), *records[39:]])
     assert_counted_as_by_brute_force(graph, records)
-    # The post of the last revision is read again, beside the updated one and the ten new ones or the advert.
-    assert [call.args[0].looks["post"].n_unique() for call in counter.call_args_list] == [12, 3]
+    # The post of the last revision is read again. Ann and Bob have two more posts each, which have not changed.
+    assert [call.args[0].looks["post"].n_unique() for call in counter.call_args_list] == [16, 7]
 
-    forget_posts(graph, taxonomy, [records.pop(5).post.id], authors=[])
+    forget_posts(graph, taxonomy, [records.pop(4).post.id], authors=[])
+    assert_counted_as_by_brute_force(graph, records)
+
+
+def test_the_edges_are_counted_anew_when_the_authors_are_no_longer_few(ingest, graph):
+    def by(author, number, style):
+        return record(f"{number}.jpg", person(style), id=str(number), author=author, occasion="prom")
+
+    records = [by(f"author {min(number, 18)}", number, "dress" if number < 18 else "suit") for number in range(30)]
+    ingest(records[1:])
+    ingest(records[:1])
+    assert_counted_as_by_brute_force(graph, records)
+
+    records.append(by("the twentieth", 30, "dress"))
+    ingest(records[-1:])
     assert_counted_as_by_brute_force(graph, records)
 
 

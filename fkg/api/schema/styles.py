@@ -18,12 +18,17 @@ from fkg.knowledge.queries import rankings
 class Support:
     count: int = field(description="The looks in S that have it.")
     posts: int = field(description="The distinct posts that those looks come from.")
+    authors: int = field(description="The distinct authors of those posts. A post that names none has its own.")
     total: int = field(description="The looks in S on which it could have been seen.")
     share: float = field(description="count / total.")
     lift: float = field(description="The share over the share in W.")
-    weight: float = field(description="The lower end of the share's 95% Wilson interval, a post being one sighting.")
+    discounted_share: float = field(description="The share when the posts of one author in S count as one together.")
+    weight: float = field(description="The lower end of the 95% Wilson interval of `discountedShare`.")
     upper_bound: float = field(description="The upper end of the interval whose lower end is `weight`.")
-    distinctiveness: float = field(description="(count + 10) / (total × the share in W + 10): a lift without flukes.")
+    distinctiveness: float = field(
+        description="(count + 10) / (total × the share in W + 10), all discounted as in `discountedShare`: a lift "
+        "without flukes."
+    )
 
 
 @strawberry.type(description="A value of a dimension.")

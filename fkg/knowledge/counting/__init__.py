@@ -55,6 +55,10 @@ A fact is a cell with its `Support`, which compares its share with that in a wid
 >>> facts["set", "key", "count", "posts", "total", "share", "lift"].row(0)
 (0, 'shirt|color=white', 2, 1, 2, 1.0, 1.5)
 
+Evidence is people, not posts. In `Counts.discounted`, a look counts as 1 over the posts that its author has in its set
+(`LookSets.weights`). Rankings, comparisons and scores go by those numbers. Here each post has its own author, so they
+are the same.
+
 For what is worn together, the sets are the wearers of each style (`LookMatrix.looks_with`). Aggregation computes the
-same products for batches of posts, and adds them up as `SparseCounts`.
+same products for batches of authors, and adds them up as `SparseCounts`.
 """

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from fkg.domain.taxonomy import UPPER_GROUPS
 from fkg.knowledge.counting.look_matrix import LookMatrix
 from fkg.knowledge.counting.look_sets import LookSets
-from fkg.knowledge.counting.sparse import ones_by_row
+from fkg.knowledge.counting.sparse import ones_by_row, sum_rows
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot, distinct
 
 Half = Literal["upper", "lower"]
@@ -39,9 +39,9 @@ class AttributeMatrix(LookMatrix):
     def keys(self, columns: Numbers) -> pl.Series:
         return pl.Series(self.names).gather(columns)
 
-    def visibility(self, sets: LookSets) -> Numbers:
-        known: Numbers = (sets.ones @ self._known).toarray()
-        return known
+    def visibility(self, sets: LookSets) -> tuple[Numbers, Numbers]:
+        known, starts = self._known[sets.ones.indices], sets.ones.indptr
+        return sum_rows(known, starts).toarray(), sum_rows(known, starts, sets.weights).toarray()
 
     def totals(self, visibility: Numbers, product: csr_array) -> Numbers:
         return visibility

@@ -1,59 +1,89 @@
-"""The product of look sets and a look matrix: how many looks and posts of each set have each column."""
+"""The product of look sets and a look matrix: how many looks, posts and authors of each set have each column."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from fkg.knowledge.counting.look_matrix import LookMatrix
-from fkg.knowledge.counting.look_sets import LookSets
-from fkg.knowledge.counting.sparse import multiply, ones_at
+from fkg.knowledge.counting.look_sets import LookSets, Runs
+from fkg.knowledge.counting.sparse import sum_rows
 from fkg.knowledge.snapshot.snapshot import Numbers
 
-# Bounds the memory that counting posts takes.
-POSTS_PER_BATCH = 200_000
+
+class SparseCounts(NamedTuple):
+    """Sparse, since aggregation's matrices have millions of columns. Each field adds up over batches of authors."""
+
+    looks: csr_array
+    discounted_looks: csr_array
+    # The posts and the authors are the looks less these, which take far less room.
+    post_repeats: csr_array
+    discounted_post_repeats: csr_array
+    author_repeats: csr_array
+    visibility: Numbers
+    discounted_visibility: Numbers
+
+    @classmethod
+    def of(cls, matrix: LookMatrix, sets: LookSets, *, count_posts: bool = True) -> "SparseCounts":
+        """Without `count_posts`, no repeats are looked for. That is quicker, and enough for shares."""
+        return cls.stacked([cls._of_batch(matrix, batch, count_posts) for batch in sets.batches()])
+
+    @classmethod
+    def stacked(cls, counts: Sequence["SparseCounts"]) -> "SparseCounts":
+        """The sets of them all."""
+        if len(counts) == 1:
+            return counts[0]
+        fields = zip(*counts, strict=True)
+        return cls(*(vstack(parts, "csr") if isinstance(parts[0], csr_array) else np.vstack(parts) for parts in fields))
+
+    @classmethod
+    def _of_batch(cls, matrix: LookMatrix, sets: LookSets, count_posts: bool) -> "SparseCounts":
+        rows = matrix.rows(sets.ones.indices)
+        looks = [sum_rows(rows, sets.ones.indptr, weights) for weights in (None, sets.weights)]
+        repeats = [csr_array(looks[0].shape, dtype=np.int32)] * 3
+        if count_posts:
+            posts, authors = sets.posts_with_several_looks(), sets.authors_with_several_looks()
+            in_posts = _repeats(rows, posts)
+            repeats = [
+                sum_rows(in_posts, posts.set_starts),
+                sum_rows(in_posts, posts.set_starts, sets.weights.take(posts.entries.take(posts.starts[:-1]))),
+                sum_rows(_repeats(rows, authors), authors.set_starts),
+            ]
+        return cls(looks[0], looks[1], repeats[0], repeats[1], repeats[2], *matrix.visibility(sets))
 
 
-class Counts:
+class Tally:
     """Dense, so that a query can look up any cell quickly."""
 
-    def __init__(self, matrix: LookMatrix, sets: LookSets, *, count_posts: bool = True) -> None:
-        """Without `count_posts`, each look is taken for a post of its own. That is quicker, and enough for shares."""
-        product = matrix.product(sets.ones)
+    def __init__(self, matrix: LookMatrix, looks: csr_array, repeats: csr_array, visibility: Numbers) -> None:
         self.matrix = matrix
-        self.looks: Numbers = product.toarray()
-        self.posts: Numbers = self.looks - _repeats(matrix, sets).toarray() if count_posts else self.looks
-        self._totals = matrix.totals(matrix.visibility(sets), product)
+        self.looks: Numbers = looks.toarray()
+        self.posts: Numbers = self._less(repeats)
+        self._totals = matrix.totals(visibility, looks)
 
     def total(self, sets: Numbers | int | slice, columns: Numbers) -> Numbers:
         totals: Numbers = self._totals[sets, self.matrix.total_index(columns)]
         return totals
 
-
-class SparseCounts(NamedTuple):
-    """For aggregation, whose matrices have millions of columns. Each field adds up over batches of posts."""
-
-    looks: csr_array
-    # The posts are the looks less these, which take far less room.
-    repeats: csr_array
-    visibility: Numbers
-
-    @classmethod
-    def of(cls, matrix: LookMatrix, sets: LookSets) -> "SparseCounts":
-        product = matrix.product(sets.ones)
-        product.sort_indices()
-        return cls(product, _repeats(matrix, sets), matrix.visibility(sets))
+    def _less(self, repeats: csr_array) -> Numbers:
+        return self.looks - repeats.toarray() if repeats.nnz else self.looks
 
 
-def _repeats(matrix: LookMatrix, sets: LookSets) -> csr_array:
-    """For each set and column, the looks that have it after another look of their post."""
-    set_of_post, posts = sets.posts_with_several_looks
-    repeats = csr_array((sets.size, matrix.width), dtype=np.int32)
-    for start in range(0, len(set_of_post), POSTS_PER_BATCH):
-        batch = slice(start, start + POSTS_PER_BATCH)
-        by_post = matrix.product(posts[batch])
-        by_post.data -= 1
-        by_post.eliminate_zeros()
-        posts_by_set = ones_at(set_of_post[batch], np.arange(by_post.shape[0] + 1), sets.size).T.tocsr()
-        repeats += multiply(posts_by_set, by_post)
-    return repeats
+class Counts(Tally):
+    """Each look counts as one. In `discounted`, it counts as its weight in its set."""
+
+    def __init__(self, matrix: LookMatrix, sets: LookSets | SparseCounts, *, count_posts: bool = True) -> None:
+        """Without `count_posts`, `posts` and `authors` are only the looks again."""
+        sums = SparseCounts.of(matrix, sets, count_posts=count_posts) if isinstance(sets, LookSets) else sets
+        super().__init__(matrix, sums.looks, sums.post_repeats, sums.visibility)
+        self.authors = self._less(sums.author_repeats)
+        self.discounted = Tally(matrix, sums.discounted_looks, sums.discounted_post_repeats, sums.discounted_visibility)
+
+
+def _repeats(rows: csr_array, runs: Runs) -> csr_array:
+    """For each run and column, the looks that have it after another look of the run."""
+    by_run = sum_rows(rows[runs.entries], runs.starts)
+    by_run.data -= 1
+    by_run.eliminate_zeros()
+    return by_run

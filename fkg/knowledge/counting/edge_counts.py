@@ -1,10 +1,12 @@
-"""The counts that the stored edges are made of. They add up over posts, so only changed posts need counting again."""
+"""The counts that the stored edges are made of. They add up over authors, so few need counting again."""
 
 from collections.abc import Iterator
 from functools import reduce
 from itertools import combinations, pairwise
+from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from fkg.knowledge.counting.attribute_matrix import OTHER_HALF, attribute_matrix
 from fkg.knowledge.counting.counts import SparseCounts
@@ -21,15 +23,17 @@ from fkg.parallel import ordered_map
 # These bound the memory that is in use at once.
 LOOKS_PER_BATCH = 150_000
 THREADS = 2
+# Taking fractions away leaves a rounding error where nothing should be left, such as of a forgotten post.
+RESIDUE = 1e-9
 
 # By what the sets are and the gender, such as `occasions/female`. The last set of each is all looks of that gender.
 EdgeCounts = dict[str, SparseCounts]
 
 
 def count_for_edges(snapshot: Snapshot) -> EdgeCounts:
-    posts = snapshot.post
-    # No post may be split, or it would count as two.
-    bounds = [0, *np.searchsorted(posts, posts[LOOKS_PER_BATCH::LOOKS_PER_BATCH]), len(posts)]
+    authors = snapshot.author
+    # No author may be split, or they would count as two.
+    bounds = [0, *np.unique(np.searchsorted(authors, authors[LOOKS_PER_BATCH::LOOKS_PER_BATCH])), len(authors)]
 
     def count_batch(rows: tuple[int, int]) -> EdgeCounts:
         batch = snapshot.with_tables(select_looks(snapshot.tables, np.arange(*rows)))
@@ -43,10 +47,14 @@ def count_for_edges(snapshot: Snapshot) -> EdgeCounts:
 
 
 def add_counts(counts: EdgeCounts, other: EdgeCounts, sign: int = 1) -> EdgeCounts:
-    return {
-        key: SparseCounts(*(ours + sign * theirs for ours, theirs in zip(counts[key], other[key], strict=True)))
-        for key in counts
-    }
+    def add(ours: Any, theirs: Any) -> Any:
+        sums = ours + sign * theirs
+        if isinstance(sums, csr_array) and sums.dtype == float:
+            sums.data[np.abs(sums.data) < RESIDUE] = 0
+            sums.eliminate_zeros()
+        return sums
+
+    return {key: SparseCounts(*map(add, counts[key], other[key])) for key in counts}
 
 
 def count_by_occasion(snapshot: Snapshot, matrix: LookMatrix, looks: Looks) -> SparseCounts:

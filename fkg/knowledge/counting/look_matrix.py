@@ -8,7 +8,6 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from fkg.knowledge.counting.look_sets import LookSets
-from fkg.knowledge.counting.sparse import multiply
 from fkg.knowledge.snapshot.snapshot import Looks, Numbers, passing
 
 
@@ -25,17 +24,16 @@ class LookMatrix(ABC):
     def width(self) -> int:
         return int(self.ones.shape[1])
 
-    def product(self, looks: csr_array) -> csr_array:
-        """For each row of looks, how many have each column."""
-        return multiply(looks, self.ones)
+    def rows(self, looks: Numbers) -> csr_array:
+        return self.ones[looks]
 
     @abstractmethod
     def keys(self, columns: Numbers) -> pl.Series:
         """What these columns stand for, such as `dress|color=red`."""
 
     @abstractmethod
-    def visibility(self, sets: LookSets) -> Numbers:
-        """For each set, the counts that `totals` needs beside the product. Unlike totals, they add up over posts."""
+    def visibility(self, sets: LookSets) -> tuple[Numbers, Numbers]:
+        """For each set, what `totals` needs beside the product: as it is, and discounted. Unlike totals, it adds up."""
 
     @abstractmethod
     def totals(self, visibility: Numbers, product: csr_array) -> Numbers:

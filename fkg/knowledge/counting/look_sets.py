@@ -1,17 +1,31 @@
 """The left-hand side of the product: the sets of looks that are counted at once, such as one for each occasion."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from fkg.domain.looks import REGIONS
-from fkg.knowledge.counting.sparse import ones_at, ones_by_row, sum_by_label
-from fkg.knowledge.snapshot.snapshot import Looks, Numbers, Snapshot
+from fkg.knowledge.counting.sparse import ones_by_row, sum_by_label
+from fkg.knowledge.snapshot.snapshot import Looks, Mask, Numbers, Snapshot
 
 # Row v says which regions are in view on a look whose `visible` is v.
 REGION_BITS = np.arange(1 << len(REGIONS))[:, None] >> np.arange(len(REGIONS)) & 1
+# Bounds the memory that counting takes.
+ENTRIES_PER_BATCH = 400_000
+
+
+class Runs(NamedTuple):
+    """Wherever a set has several looks of one post, or of one author."""
+
+    # Their positions among the entries of the sets.
+    entries: Numbers
+    # Run i is entries[starts[i]:starts[i + 1]], and set i has the runs from set_starts[i] up to set_starts[i + 1].
+    starts: Numbers
+    set_starts: Numbers
 
 
 class LookSets:
@@ -19,28 +33,61 @@ class LookSets:
 
     def __init__(self, snapshot: Snapshot, sets: Sequence[Looks]) -> None:
         self._snapshot = snapshot
+        self._sets = sets
         self.size = len(sets)
-        self.ones = ones_by_row(sets, snapshot.size)
 
     @cached_property
-    def visible_regions(self) -> Numbers:
-        """For each set and region of the body, the looks that show it."""
+    def ones(self) -> csr_array:
+        return ones_by_row(self._sets, self._snapshot.size)
+
+    @cached_property
+    def weights(self) -> Numbers:
+        """For each entry of `ones`, 1 over the number of posts that its author has in its set."""
+        if self._snapshot.has_few_authors:
+            return np.ones(self.ones.nnz)
+        starts = np.flatnonzero(self._starts_author)
+        posts = np.diff(self._starts_post.cumsum(dtype=np.int32).take(starts))
+        return np.repeat(1 / posts, np.diff(starts))
+
+    def visible_regions(self) -> tuple[Numbers, Numbers]:
+        """For each set and region of the body, the looks that show it: as they are, and discounted."""
         visible = self._snapshot.visible.take(self.ones.indices)
-        regions: Numbers = sum_by_label(self.ones, visible, len(REGION_BITS)) @ REGION_BITS
-        return regions
+        weighted = csr_array((self.weights, self.ones.indices, self.ones.indptr), self.ones.shape)
+        plain, discounted = (sum_by_label(one, visible, len(REGION_BITS)) for one in (self.ones, weighted))
+        return plain @ REGION_BITS, discounted @ REGION_BITS
+
+    def batches(self) -> Iterator["LookSets"]:
+        """The same sets, a few at a time. None is split."""
+        batch_of_set = np.cumsum([*map(len, self._sets)]) // ENTRIES_PER_BATCH
+        bounds = [0, *np.flatnonzero(np.diff(batch_of_set)) + 1, self.size]
+        return (LookSets(self._snapshot, self._sets[start:end]) for start, end in pairwise(bounds))
+
+    def posts_with_several_looks(self) -> Runs:
+        return self._runs(self._starts_post)
+
+    def authors_with_several_looks(self) -> Runs:
+        return self._runs(self._starts_author)
 
     @cached_property
-    def posts_with_several_looks(self) -> tuple[Numbers, csr_array]:
-        """Wherever a set has several looks of one post: the set, and a row with those looks."""
-        looks, set_starts = self.ones.indices, self.ones.indptr
-        posts = self._snapshot.post.take(looks)
-        starts_post = np.ones(len(looks) + 1, bool)
-        starts_post[1:-1] = posts[1:] != posts[:-1]
-        starts_post[set_starts] = True
-        not_alone = np.flatnonzero(~(starts_post[:-1] & starts_post[1:]))
-        post_starts = np.flatnonzero(starts_post[not_alone])
-        sets = np.searchsorted(set_starts, not_alone[post_starts], "right") - 1
-        return sets, ones_at(looks[not_alone], np.append(post_starts, len(not_alone)), self._snapshot.size)
+    def _starts_post(self) -> Mask:
+        return self._starts(self._snapshot.post)
+
+    @cached_property
+    def _starts_author(self) -> Mask:
+        return self._starts(self._snapshot.author)
+
+    def _starts(self, owner_of_look: Numbers) -> Mask:
+        """Whether each entry is the first of its post or author in its set. One more marks the end."""
+        owners = owner_of_look.take(self.ones.indices)
+        starts = np.ones(len(owners) + 1, bool)
+        starts[1:-1] = owners[1:] != owners[:-1]
+        starts[self.ones.indptr] = True
+        return starts
+
+    def _runs(self, starts: Mask) -> Runs:
+        entries = np.flatnonzero(~(starts[:-1] & starts[1:]))
+        firsts = np.flatnonzero(starts.take(entries))
+        return Runs(entries, np.append(firsts, len(entries)), np.searchsorted(entries.take(firsts), self.ones.indptr))
 
 
 def split_by_occasion(snapshot: Snapshot, looks: Looks) -> list[Looks]:

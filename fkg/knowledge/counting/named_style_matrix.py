@@ -53,8 +53,8 @@ class NamedStyleMatrix(LookMatrix):
         inside = {each: members.issuperset(self._taxonomy.members(each)) for each in {s.category for s in self.styles}}
         return np.array([inside[style.category] for style in self.styles], bool).take(columns)
 
-    def visibility(self, sets: LookSets) -> Numbers:
-        return sets.visible_regions
+    def visibility(self, sets: LookSets) -> tuple[Numbers, Numbers]:
+        return sets.visible_regions()
 
     def totals(self, visibility: Numbers, product: csr_array) -> Numbers:
         looks = product.toarray()
@@ -76,8 +76,8 @@ class ExtendedStyleMatrix(LookMatrix):
     def width(self) -> int:
         return self._numbered.width + self._named.width
 
-    def product(self, looks: csr_array) -> csr_array:
-        return hstack([self._numbered.product(looks), self._named.product(looks)], "csr")
+    def rows(self, looks: Numbers) -> csr_array:
+        return hstack([self._numbered.rows(looks), self._named.rows(looks)], "csr")
 
     def keys(self, columns: Numbers) -> pl.Series:
         is_named, numbered, named = self._split(columns)
@@ -89,8 +89,8 @@ class ExtendedStyleMatrix(LookMatrix):
             is_named, self._numbered.is_of_kind(numbered, kind), self._named.is_of_kind(named, kind)
         ).to_numpy()
 
-    def visibility(self, sets: LookSets) -> Numbers:
-        return sets.visible_regions
+    def visibility(self, sets: LookSets) -> tuple[Numbers, Numbers]:
+        return sets.visible_regions()
 
     def totals(self, visibility: Numbers, product: csr_array) -> Numbers:
         """The named styles' come first."""

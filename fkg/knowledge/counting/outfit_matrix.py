@@ -38,8 +38,8 @@ class OutfitMatrix(LookMatrix):
         parts = pl.DataFrame({"outfit": outfits[clothes], "key": self._styles.keys(styles[clothes])})
         return parts.group_by("outfit", maintain_order=True).agg("key")["key"].list.sort().list.join("+")
 
-    def visibility(self, sets: LookSets) -> Numbers:
-        return np.zeros((sets.size, 0), int)
+    def visibility(self, sets: LookSets) -> tuple[Numbers, Numbers]:
+        return np.zeros((sets.size, 0)), np.zeros((sets.size, 0))
 
     def totals(self, visibility: Numbers, product: csr_array) -> Numbers:
         totals: Numbers = product.sum(axis=1)[:, None]

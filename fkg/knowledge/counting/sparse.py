@@ -9,6 +9,8 @@ from fkg.knowledge.snapshot.snapshot import Numbers
 
 # With this many columns for each entry, a matrix is quicker to multiply without its empty columns.
 MOSTLY_EMPTY = 30
+# With this many entries for each cell of their sums, it is quicker to add them up in a dense array.
+DENSE = 5
 
 
 def ones_at(columns: Numbers, offsets: Numbers, width: int) -> csr_array:
@@ -28,13 +30,31 @@ def one_hot(rows: Numbers, columns: Numbers, shape: tuple[int, int]) -> csr_arra
     return ones_at(columns, offsets, shape[1])
 
 
-def multiply(left: csr_array, right: csr_array) -> csr_array:
+def sum_rows(rows: csr_array, starts: Numbers, weights: Numbers | None = None) -> csr_array:
+    """Row i is the sum of rows[starts[i]:starts[i + 1]], each times its weight.
+
+    `sum_rows(right[left.indices], left.indptr, left.data)` is `left @ right`. SciPy's own product jumps about in
+    `right` twice, which takes longer than to copy the rows once, and the copy serves several sums.
+    """
+    height, width, data = len(starts) - 1, rows.shape[1], rows.data
+    if weights is not None:
+        if height == 1:
+            return csr_array((rows.T @ weights)[None])
+        data = np.repeat(weights, np.diff(rows.indptr))
+        data *= rows.data
+    # A row of this one may have several entries for a column.
+    joined = csr_array((data, rows.indices, rows.indptr.take(starts)), shape=(height, width))
+    if height * width * DENSE <= joined.nnz:
+        return csr_array(joined.toarray())
+    return _multiply(ones_at(np.arange(height, dtype=np.int32), np.arange(height + 1), height), joined)
+
+
+def _multiply(left: csr_array, right: csr_array) -> csr_array:
     """`left @ right`. SciPy's time grows with the width, which is millions of styles however few looks there are."""
     if right.nnz * MOSTLY_EMPTY >= right.shape[1]:
         return left @ right
     used, columns = np.unique(right.indices, return_inverse=True)
     narrow = left @ csr_array((right.data, columns.astype(np.int32), right.indptr), shape=(right.shape[0], len(used)))
-    narrow.sort_indices()
     return csr_array((narrow.data, used[narrow.indices], narrow.indptr), shape=(left.shape[0], right.shape[1]))
 
 

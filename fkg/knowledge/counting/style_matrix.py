@@ -13,6 +13,9 @@ from fkg.knowledge.counting.sparse import ones_at, sum_by_label
 from fkg.knowledge.counting.style_numbering import DimensionNames, StyleNumbering
 from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot, cached_per_snapshot
 
+# A total is rounded down, but not for being this much short of a whole number.
+ROUNDING_ERROR = 1e-7
+
 
 class StyleMatrix(LookMatrix):
     """A block of columns for each combination of dimensions, and a total for each block and category.
@@ -49,8 +52,8 @@ class StyleMatrix(LookMatrix):
         members = self._taxonomy.members(kind)
         return np.isin([*self._taxonomy.categories], members).take(self.numbering.category(columns))
 
-    def visibility(self, sets: LookSets) -> Numbers:
-        return sets.visible_regions
+    def visibility(self, sets: LookSets) -> tuple[Numbers, Numbers]:
+        return sets.visible_regions()
 
     def totals(self, visibility: Numbers, product: csr_array) -> Numbers:
         category_count = len(self._regions)
@@ -67,10 +70,8 @@ class StyleMatrix(LookMatrix):
 
 def style_total(visible: Numbers, known: Numbers, wearing: Numbers) -> Numbers:
     """The looks that show a category's region, scaled down by the share of its wearers whose values are known."""
-    totals = np.broadcast_to(visible, known.shape).astype(np.int64)
-    np.multiply(totals, known, out=totals, where=wearing > 0)
-    np.floor_divide(totals, wearing, out=totals, where=wearing > 0)
-    return totals
+    totals = visible * np.divide(known, wearing, out=np.ones(known.shape), where=wearing > 0)
+    return (totals + ROUNDING_ERROR).astype(np.int64)
 
 
 @cached_per_snapshot(maxsize=6)

@@ -5,8 +5,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
-from fkg.knowledge.counting.counts import Counts, SparseCounts
+from fkg.knowledge.counting.counts import Counts, SparseCounts, Tally
 from fkg.knowledge.counting.look_matrix import LookMatrix
 from fkg.knowledge.snapshot.snapshot import Numbers
 
@@ -27,11 +28,20 @@ class Support(NamedTuple):
     lift: float
     weight: float
     distinctiveness: float
+    authors: int = 0
+    # The share when each author has one vote. Its interval goes from `weight` to `upper_bound`.
+    discounted_share: float = 0.0
+    upper_bound: float = 1.0
 
-    @property
-    def upper_bound(self) -> float:
-        """The upper end of the share's interval, whose lower end is `weight`."""
-        return min(float(share_interval(*map(np.array, (self.count, self.posts, self.total)))[1]), 1.0)
+
+class CellCounts(NamedTuple):
+    """The numbers of some cells, either as they are or discounted."""
+
+    looks: Numbers
+    posts: Numbers
+    total: Numbers
+    # The share in the wider set.
+    usual: Numbers
 
 
 def frequent_facts(counts: Counts, wider: Counts, min_posts: int) -> pl.DataFrame:
@@ -43,60 +53,84 @@ def frequent_facts(counts: Counts, wider: Counts, min_posts: int) -> pl.DataFram
 
 def frequent_sparse_facts(counts: SparseCounts, matrix: LookMatrix, min_posts: int) -> pl.DataFrame:
     """As `frequent_facts`. The last set is the wider one."""
-    posts, wider = (counts.looks - counts.repeats).tocoo(), counts.looks.shape[0] - 1
+    posts, wider = (counts.looks - counts.post_repeats).tocoo(), counts.looks.shape[0] - 1
     frequent = (posts.data >= min_posts) & (posts.row < wider)
     frequent[frequent] = matrix.total_index(posts.col[frequent]) >= 0
     sets, columns = posts.row[frequent], posts.col[frequent]
     # Few looks leave most sets without a fact, and those need no totals.
     used, rows = np.unique(np.append(sets, wider), return_inverse=True)
-    totals, index = matrix.totals(counts.visibility[used], counts.looks[used]), matrix.total_index(columns)
-    usual = ratio(counts.looks[[wider]].toarray()[0, columns], totals[-1, index])
-    count = counts.looks[sets, columns] if len(sets) else np.zeros(0, np.int32)
-    return _facts(sets, columns, count, posts.data[frequent], totals[rows[:-1], index], usual)
+    index = matrix.total_index(columns)
+
+    def at(sums: csr_array) -> Numbers:
+        sums.sort_indices()  # Or each look-up would go through its whole row.
+        return sums[sets, columns] if len(sets) else np.zeros(0, sums.dtype)
+
+    def cells(looks: csr_array, repeats: csr_array, visibility: Numbers) -> CellCounts:
+        count, totals = at(looks), matrix.totals(visibility[used], looks[used])
+        usual = _share(looks[[wider]].toarray()[0, columns], totals[-1, index])
+        return CellCounts(count, count - at(repeats), totals[rows[:-1], index], usual)
+
+    plain = cells(counts.looks, counts.post_repeats, counts.visibility)
+    discounted = cells(counts.discounted_looks, counts.discounted_post_repeats, counts.discounted_visibility)
+    return _facts(sets, columns, plain.looks - at(counts.author_repeats), plain, discounted)
 
 
 def facts_at(counts: Counts, wider: Counts, sets: Numbers, columns: Numbers) -> pl.DataFrame:
     """The cells (sets[i], columns[i]), against the one set of `wider`."""
-    count, posts, total = counts.looks[sets, columns], counts.posts[sets, columns], counts.total(sets, columns)
-    return _facts(sets, columns, count, posts, total, usual=_share(wider, 0, columns))
+    plain, discounted = (
+        CellCounts(
+            here.looks[sets, columns],
+            here.posts[sets, columns],
+            here.total(sets, columns),
+            _shares_at(there, 0, columns),
+        )
+        for here, there in [(counts, wider), (counts.discounted, wider.discounted)]
+    )
+    return _facts(sets, columns, counts.authors[sets, columns], plain, discounted)
 
 
-def lifts_at(counts: Counts, wider: Counts, sets: Numbers | int, columns: Numbers) -> Numbers:
-    """The lifts of `facts_at` alone, which is far quicker."""
-    return ratio(_share(counts, sets, columns), _share(wider, 0, columns))
+def discounted_lifts_at(counts: Counts, wider: Counts, sets: Numbers | int, columns: Numbers) -> Numbers:
+    return ratio(_shares_at(counts.discounted, sets, columns), _shares_at(wider.discounted, 0, columns))
 
 
 def _facts(
-    sets: Numbers, columns: Numbers, count: Numbers, posts: Numbers, total: Numbers, usual: Numbers
+    sets: Numbers, columns: Numbers, authors: Numbers, plain: CellCounts, discounted: CellCounts
 ) -> pl.DataFrame:
-    """`usual` is the share in the wider set."""
-    share = ratio(count, total)
+    """Beside its support, a fact has the evidence for it, all discounted: `successes` in `trials`, and `usual`."""
+    share, discounted_share = _share(plain.looks, plain.total), _share(discounted.looks, discounted.total)
+    total = np.maximum(discounted.total, discounted.looks)
+    # The looks of one post are not independent, so they count as one trial.
+    trials = total * np.where(plain.looks > 0, ratio(discounted.posts, discounted.looks), 1)
+    lower, upper = _wilson_interval(discounted_share, trials)
     support = {
-        "count": count,
-        "posts": posts,
-        "total": total.astype(np.int32),
+        "count": plain.looks,
+        "posts": plain.posts,
+        "total": plain.total.astype(np.int32),
         "share": share,
-        "lift": ratio(share, usual),
-        "weight": np.where(count > 0, share_interval(count, posts, total)[0], 0.0),
-        "distinctiveness": (count + PRIOR) / (total * usual + PRIOR),
+        "lift": ratio(share, plain.usual),
+        "weight": np.where(plain.looks > 0, lower, 0.0),
+        "distinctiveness": (discounted.looks + PRIOR) / (total * discounted.usual + PRIOR),
+        "authors": authors,
+        "discounted_share": discounted_share,
+        "upper_bound": np.minimum(upper, 1.0),
     }
-    return pl.DataFrame({"set": sets, "column": columns, **support, "usual": usual})
+    evidence = {"successes": discounted.posts.astype(float), "trials": trials, "usual": discounted.usual}
+    return pl.DataFrame({"set": sets, "column": columns, **support, **evidence})
 
 
-def _share(counts: Counts, sets: Numbers | int, columns: Numbers) -> Numbers:
-    return ratio(counts.looks[sets, columns], counts.total(sets, columns))
+def _shares_at(tally: Tally, sets: Numbers | int, columns: Numbers) -> Numbers:
+    return _share(tally.looks[sets, columns], tally.total(sets, columns))
 
 
-def share_interval(count: Numbers, posts: Numbers, total: Numbers) -> tuple[Numbers, Numbers]:
-    """The ends of the 95% Wilson interval. The looks of one post are not independent, so they count as one trial."""
-    share, trials = ratio(count, total), posts_per_look(count, posts) * total
+def _share(count: Numbers, total: Numbers) -> Numbers:
+    """A total is rounded down, which can take it below a discounted count."""
+    return ratio(count, np.maximum(total, count))
+
+
+def _wilson_interval(share: Numbers, trials: Numbers) -> tuple[Numbers, Numbers]:
     middle = share * trials + Z_95**2 / 2
     radius = Z_95 * np.sqrt(trials * share * (1 - share) + Z_95**2 / 4)
     return (middle - radius) / (trials + Z_95**2), (middle + radius) / (trials + Z_95**2)
-
-
-def posts_per_look(count: Numbers, posts: Numbers) -> Numbers:
-    return np.where(count > 0, ratio(posts, count), 1)
 
 
 def ratio(numerator: Numbers, denominator: Numbers) -> Numbers:

@@ -8,10 +8,11 @@ import polars as pl
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.counts import Counts
 from fkg.knowledge.counting.filters import Slice
+from fkg.knowledge.counting.gaps import least_gaps
 from fkg.knowledge.counting.look_sets import LookSets
 from fkg.knowledge.counting.style_matrix import style_matrix
 from fkg.knowledge.counting.style_numbering import DimensionNames
-from fkg.knowledge.counting.support import Support, best_with_keys, facts_at, frequent_facts, share_interval, supports
+from fkg.knowledge.counting.support import TIE_DECIMALS, Support, best_with_keys, facts_at, frequent_facts, supports
 from fkg.knowledge.queries.rankings import Ranking, of_kind
 from fkg.knowledge.snapshot.snapshot import Snapshot, looks_in
 
@@ -42,14 +43,16 @@ def compare(
     def facts_of(side: int, facts: pl.DataFrame) -> pl.DataFrame:
         return facts_at(counts, both, np.full(len(facts), side), facts["column"].to_numpy())
 
+    frequent = of_kind(styles, frequent_facts(counts, both, ranking.min_posts), kind)
+    # Chance decides which styles reach `min_posts`, so all that were seen count as tested.
+    tests = of_kind(styles, frequent_facts(both, both, 1), kind).height
+
     def more_in(side: int) -> list[Difference]:
-        ours = of_kind(styles, frequent_facts(counts, both, ranking.min_posts).filter(set=side), kind)
+        ours = frequent.filter(set=side)
         theirs = facts_of(1 - side, ours)
-        gap = (ours["share"] - theirs["share"]).to_numpy()
-        # Newcombe's interval for a difference of shares, from the Wilson interval of each.
-        _, their_upper = share_interval(*(theirs[name].to_numpy() for name in ("count", "posts", "total")))
-        margin = np.hypot(ours["share"] - ours["weight"], their_upper - theirs["share"].to_numpy())
-        ours = ours.with_columns(gap=gap, least_gap=gap - margin).filter(pl.col("gap") > 0, theirs["total"] > 0)
+        ours = ours.with_columns(gap=pl.col("discounted_share") - theirs["discounted_share"])
+        ours = ours.filter(pl.col("gap").round(TIE_DECIMALS) > 0, theirs["total"] > 0)
+        ours = ours.with_columns(least_gap=least_gaps(ours, facts_of(1 - side, ours), tests))
         found = best_with_keys(ours, styles, "least_gap", ranking.first)
         both_sides = (supports(facts_of(each, found), "column") for each in (0, 1))
         return [

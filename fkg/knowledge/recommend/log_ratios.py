@@ -11,29 +11,31 @@ import numpy as np
 import polars as pl
 
 from fkg.knowledge.counting.attribute_matrix import OTHER_HALF, attribute_matrix
-from fkg.knowledge.counting.counts import Counts
+from fkg.knowledge.counting.counts import Counts, SparseCounts
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.look_matrix import LookMatrix
 from fkg.knowledge.counting.look_sets import LookSets
 from fkg.knowledge.counting.named_style_matrix import ExtendedStyleMatrix
-from fkg.knowledge.counting.support import facts_at, lifts_at, posts_per_look, ratio
+from fkg.knowledge.counting.support import discounted_lifts_at, facts_at, ratio
 from fkg.knowledge.recommend.simple_styles import SimpleStyles
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot
 
-# A fact is rare if it has fewer posts than this, and chance would not give it as many either.
+# A fact is rare if it has fewer discounted posts than this, and chance would not give it as many either.
 # As many are added to both sides of a ratio, which draws it towards 1 when there are few.
 ENOUGH_POSTS = 5
 # No one fact counts for more than a factor of 20.
 MAX_LOG_RATIO = 3.0
 # A question that takes more looks than this has all pairs counted and cached, since a broad slice is soon asked again.
 CACHE_PAIRS_ABOVE = 1_500_000
+# One that takes more than this for a few garments has each one's counts cached.
+CACHE_COLUMNS_ABOVE, FEW_COLUMNS = 10_000, 16
 
 
 def measure_occasion(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
     """The other style at the slice's occasion, against the same slice anywhere."""
     other = pairs["other"].to_numpy()
     here, anywhere = _here_and_anywhere(snapshot, among, styles.matrix)
-    explained = np.where(styles.level[other], lifts_at(here, anywhere, 0, styles.category[other]), 1)
+    explained = np.where(styles.level[other], discounted_lifts_at(here, anywhere, 0, styles.category[other]), 1)
     return _with_log_ratios(pairs, facts_at(here, anywhere, np.zeros_like(other), other), explained)
 
 
@@ -41,9 +43,9 @@ def measure_popularity(snapshot: Snapshot, styles: SimpleStyles, among: Slice, p
     """The other style against the average category. One that nobody has worn is unknown, not bad, so it only adds."""
     categories, other = np.arange(len(snapshot.categories)), pairs["other"].to_numpy()
     here, anywhere = _here_and_anywhere(snapshot, among, styles.matrix)
-    average = facts_at(here, anywhere, np.zeros_like(categories), categories)["share"].mean()
+    average = facts_at(here, anywhere, np.zeros_like(categories), categories)["discounted_share"].mean()
     facts = facts_at(here, anywhere, np.zeros_like(other), other).with_columns(usual=pl.lit(average))
-    log_ratio = (pl.col("posts") / (pl.col("expected") + ENOUGH_POSTS)).log1p()
+    log_ratio = (pl.col("successes") / (pl.col("expected") + ENOUGH_POSTS)).log1p()
     return _with_log_ratios(pairs, facts).with_columns(log_ratio=log_ratio)
 
 
@@ -54,7 +56,7 @@ def measure_pairing(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pair
     rows, counts = _pair_counts(snapshot, among, styles.matrix, styles.matrix, np.union1d(given, plain_given))
     whole = slice_counts(snapshot, among, styles.matrix)
     plain, left, right = (
-        lifts_at(counts, whole, rows[first], second)
+        discounted_lifts_at(counts, whole, rows[first], second)
         for first, second in [(plain_given, plain_other), (given, plain_other), (plain_given, other)]
     )
     explained = np.choose(styles.level[given] + styles.level[other], [1, plain, ratio(left * right, plain)])
@@ -77,7 +79,8 @@ def measure_halves(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs
 def slice_counts(snapshot: Snapshot, among: Slice, matrix: LookMatrix, count_posts: bool = False) -> Counts:
     """Cached. The counts hold on to their matrix, so few are kept of one that was made for a question's phrases."""
     count = _count_and_keep_few if isinstance(matrix, ExtendedStyleMatrix) else _count_and_keep_many
-    return count(snapshot, among, matrix, count_posts)
+    # The posts at an occasion are needed sooner or later, and one count then serves both kinds of question.
+    return count(snapshot, among, matrix, count_posts or among.occasion is not None)
 
 
 def _count_slice(snapshot: Snapshot, among: Slice, matrix: LookMatrix, count_posts: bool) -> Counts:
@@ -112,18 +115,30 @@ def _count_pairs(
     columns = columns[slice_counts(snapshot, among, given).looks[0, columns] > 0]
     rows = np.full(given.width, len(columns))  # What nobody wears shares the last set, which is empty.
     rows[columns] = np.arange(len(columns))
+    is_large = slice_counts(snapshot, among, given).looks[0, columns].sum() > CACHE_COLUMNS_ABOVE
+    if is_large and len(columns) <= FEW_COLUMNS and not isinstance(other, ExtendedStyleMatrix):
+        each = [_count_column(snapshot, among, given, other, column) for column in [*columns.tolist(), None]]
+        return rows, Counts(other, SparseCounts.stacked(each))
     looks = among.looks(snapshot)
     return rows, Counts(other, LookSets(snapshot, [*given.looks_with(columns, looks), looks[:0]]))
 
 
+@cached_per_snapshot(maxsize=512)
+def _count_column(
+    snapshot: Snapshot, among: Slice, given: LookMatrix, other: LookMatrix, column: int | None
+) -> SparseCounts:
+    """None stands for the empty set."""
+    wearers = [np.zeros(0, np.int32)] if column is None else given.looks_with(np.array([column]), among.looks(snapshot))
+    return SparseCounts.of(other, LookSets(snapshot, wearers))
+
+
 def _with_log_ratios(pairs: pl.DataFrame, facts: pl.DataFrame, explained: Numbers | float = 1.0) -> pl.DataFrame:
     """`explained` is the lift that the facts with fewer attributes account for."""
-    count, posts = facts["count"].to_numpy(), facts["posts"].to_numpy()
-    # The people in one post count once, on both sides of the ratio.
-    expected = (facts["total"] * facts["usual"]).to_numpy() * explained * posts_per_look(count, posts)
+    # The people in one post count once, and so do the posts of one author, on both sides of the ratio.
+    posts, expected = facts["successes"].to_numpy(), (facts["trials"] * facts["usual"]).to_numpy() * explained
     return facts.drop("set", "column", "usual").with_columns(
         *pairs,
         expected=expected,
         log_ratio=np.log((posts + ENOUGH_POSTS) / (expected + ENOUGH_POSTS)).clip(-MAX_LOG_RATIO, MAX_LOG_RATIO),
-        rare=np.maximum(posts, expected) < ENOUGH_POSTS,
+        rare=np.maximum(posts, expected).round(9) < ENOUGH_POSTS,
     )

@@ -29,7 +29,7 @@ from fkg.knowledge.snapshot.snapshot import Snapshot
 from fkg.knowledge.snapshot.tables import Tables
 
 # Goes up when the tables change their columns, or the sums their numbering.
-LAYOUT = 4
+LAYOUT = 5
 MATRIX_PARTS = ("data", "indices", "indptr", "shape")
 UNREADABLE = (OSError, pl.exceptions.PolarsError, KeyError, ValueError)
 
@@ -98,12 +98,14 @@ def load_edges(snapshot: Snapshot) -> EdgeTables | None:
 def load_sums(snapshot: Snapshot) -> EdgeCounts | None:
     with suppress(OSError, BadZipFile, EOFError, KeyError, ValueError), np.load(_folder() / "sums.npz") as file:
 
-        def matrix(name: str) -> csr_array:
+        def matrix(name: str) -> Any:
+            if name in file:
+                return file[name]
             *layout, shape = (file[f"{name}/{part}"] for part in MATRIX_PARTS)
             return csr_array(tuple(layout), shape=tuple(shape))
 
         def sums(name: str) -> SparseCounts:
-            return SparseCounts(matrix(f"{name}/looks"), matrix(f"{name}/repeats"), file[f"{name}/visibility"])
+            return SparseCounts(*(matrix(f"{name}/{field}") for field in SparseCounts._fields))
 
         if file["stamp"] == _stamp(snapshot):
             names = (name.removesuffix("/visibility") for name in file if name.endswith("/visibility"))
@@ -119,10 +121,13 @@ def _read_tables(names: Iterable[str]) -> tuple[str, list[MappedTable]]:
 
 
 def _arrays(sums: EdgeCounts) -> dict[str, Any]:
-    arrays = {f"{name}/visibility": one.visibility for name, one in sums.items()}
+    arrays = {}
     for name, one in sums.items():
-        for field in ("looks", "repeats"):
-            arrays |= {f"{name}/{field}/{part}": getattr(getattr(one, field), part) for part in MATRIX_PARTS}
+        for field, matrix in one._asdict().items():
+            if isinstance(matrix, csr_array):
+                arrays |= {f"{name}/{field}/{part}": getattr(matrix, part) for part in MATRIX_PARTS}
+            else:
+                arrays[f"{name}/{field}"] = matrix
     return arrays
 
 

@@ -14,11 +14,10 @@ from fkg.knowledge.snapshot.tables import Tables, concatenate, post_hashes, sele
 
 
 class ChangedPosts(NamedTuple):
-    """A post that was updated is among both `removed` and `added`. `tables` has all the facts as they now are."""
+    """`tables` has all the facts as they now are. `authors` has the hashes of those whose posts have changed."""
 
     tables: Tables
-    removed: Tables
-    added: Tables
+    authors: pl.Series
 
 
 def is_earlier_state(snapshot: Snapshot, version: Version) -> bool:
@@ -30,7 +29,7 @@ def read_changes(transaction: Transaction, version: Version, old: Snapshot | Non
     """What has changed since `old`, an earlier state of the graph. Without one, everything is added."""
     if old is None:
         added = tabulate(read_pages(transaction, since=0), taxonomy)
-        return ChangedPosts(added, tabulate([], taxonomy), added)
+        return ChangedPosts(added, added.looks["author_hash"])
     # Its own revision is read again, since that may still have been committing when a server read it.
     added = tabulate(read_pages(transaction, since=old.revision), taxonomy)
     posts = old.looks["post_hash"]
@@ -38,5 +37,5 @@ def read_changes(transaction: Transaction, version: Version, old: Snapshot | Non
     # A deleted post leaves no trace, but shows in the number of posts.
     if posts.filter(stays).n_unique() + added.looks["post"].n_unique() != version.posts:
         stays &= posts.is_in(pl.concat([post_hashes([]), *map(post_hashes, read_post_ids(transaction))]).implode())
-    kept, removed = (select_looks(old.tables, np.flatnonzero(mask)) for mask in (stays, ~stays))
-    return ChangedPosts(concatenate([kept, added]), removed, added)
+    authors = pl.concat([old.looks["author_hash"].filter(~stays), added.looks["author_hash"]])
+    return ChangedPosts(concatenate([select_looks(old.tables, np.flatnonzero(stays)), added]), authors)

@@ -22,6 +22,9 @@ Numbers = NDArray[Any]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# A graph with fewer authors than this is about those very people, as one's own export is, so no post is discounted.
+FEW_AUTHORS = 20
+
 
 class Snapshot:
     def __init__(
@@ -43,6 +46,8 @@ class Snapshot:
         self.size = len(self.looks)
         self.categories = list(taxonomy.categories)
         self.post: Numbers = self.looks["post"].to_numpy()
+        self.author: Numbers = self.looks["author"].to_numpy()
+        self.has_few_authors = bool(self.author.max(initial=-1) + 1 < FEW_AUTHORS)
         self.visible: Numbers = self.looks["visible"].to_numpy()
         # For each garment, its look.
         self.wearer: Numbers = self.garments["look"].to_numpy()
@@ -72,7 +77,9 @@ class Snapshot:
 
     def with_tables(self, tables: Tables) -> "Snapshot":
         """Other facts, to be counted in the same terms."""
-        return Snapshot(tables, self.taxonomy, None, saved_concepts=self.saved_concepts)
+        other = Snapshot(tables, self.taxonomy, None, saved_concepts=self.saved_concepts)
+        other.has_few_authors = self.has_few_authors
+        return other
 
     def with_concepts(self, saved_concepts: Sequence[SavedConcept]) -> "Snapshot":
         return Snapshot(self.tables, self.taxonomy, None, saved_concepts=saved_concepts)

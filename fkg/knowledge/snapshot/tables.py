@@ -13,9 +13,10 @@ from fkg.domain.looks import REGIONS
 from fkg.domain.records import EMBEDDING_SIZE
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.facts.pages import Page
+from fkg.posts.metadata import normal_author
 
 POSTS: dict[str, Any] = {
-    **dict.fromkeys(["id", "occasion", "source", "season", "country", "city", "url"], pl.String),
+    **dict.fromkeys(["id", "occasion", "source", "season", "country", "city", "url", "author"], pl.String),
     "day": pl.Int32,
     "hashtags": pl.List(pl.String),
 }
@@ -29,11 +30,14 @@ ATTRIBUTES = {"garment": pl.Int32, "name": pl.String}
 
 
 class Tables(NamedTuple):
-    """The looks of a post are adjacent, and the other tables follow the order of `looks`, whose rows `look` numbers.
+    """The looks of a post are adjacent, and so are the posts of an author.
 
-    A look's `post` is a running number, and `post_hash` identifies its post in any snapshot. Its `visible` has a bit
-    for each region. A garment's `category` is its position in the taxonomy, and its column for each dimension counts
-    the values from 1, with 0 for "unknown". `embeddings` has a row for each garment that has one, in the same order.
+    A look's `post` and `author` are running numbers, and `post_hash` and `author_hash` identify them in any snapshot. A
+    post that names no author has one of its own. `visible` has a bit for each region.
+
+    The other tables follow the order of `looks`, whose rows `look` numbers. A garment's `category` is its position in
+    the taxonomy, and its column for each dimension counts the values from 1, with 0 for "unknown". `embeddings` has a
+    row for each garment that has one, in the same order.
     """
 
     looks: pl.DataFrame
@@ -48,6 +52,7 @@ def tabulate(pages: Iterable[Page], taxonomy: Taxonomy) -> Tables:
 
 
 def concatenate(parts: Sequence[Tables]) -> Tables:
+    """Each author's later posts are moved up to their first."""
     firsts = np.cumsum([0, *(len(part.looks) for part in parts[:-1])]).tolist()
 
     def renumbered(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
@@ -55,26 +60,33 @@ def concatenate(parts: Sequence[Tables]) -> Tables:
         return pl.concat((table.with_columns(pl.col("look") + first) for table, first in pairs), rechunk=True)
 
     looks, *others = zip(*parts, strict=True)
-    return Tables(_with_post_numbers(pl.concat(looks, rechunk=True)), *map(renumbered, others))
+    joined = Tables(pl.concat(looks, rechunk=True), *map(renumbered, others))
+    first_of_author = joined.looks.with_row_index().select(pl.first("index").over("author_hash")).to_series()
+    return select_looks(joined, np.argsort(first_of_author.to_numpy(), kind="stable"))
 
 
 def select_looks(tables: Tables, rows: NDArray[Any]) -> Tables:
-    """The looks in these rows, which are in rising order."""
+    """The looks in these rows, in this order."""
     numbers = np.full(len(tables.looks), -1, np.int32)
     numbers[rows] = np.arange(len(rows))
 
     def renumbered(table: pl.DataFrame) -> pl.DataFrame:
-        return table.with_columns(look=numbers[table["look"].to_numpy()]).filter(pl.col("look") >= 0)
+        looks = numbers[table["look"].to_numpy()]
+        kept = np.flatnonzero(looks >= 0)
+        return table.with_columns(look=looks)[kept[np.argsort(looks[kept], kind="stable")]]
 
-    return Tables(_with_post_numbers(tables.looks[rows]), *map(renumbered, tables[1:]))
+    running = {name: pl.col(f"{name}_hash").rle_id().cast(pl.Int32) for name in ("post", "author")}
+    return Tables(tables.looks[rows].with_columns(**running), *map(renumbered, tables[1:]))
 
 
 def post_hashes(ids: Iterable[str]) -> pl.Series:
     return pl.Series("post_hash", ids, pl.String).hash()
 
 
-def _with_post_numbers(looks: pl.DataFrame) -> pl.DataFrame:
-    return looks.with_columns(post=pl.col("post_hash").rle_id().cast(pl.Int32))
+def _author_hashes(looks: pl.DataFrame) -> pl.Series:
+    names = {name: normal_author(name) or None for name in looks["author"].drop_nulls().unique()}
+    author = pl.coalesce("author " + pl.col("author").replace(names), "post " + pl.col("id"))
+    return looks.select(author_hash=author.hash()).to_series()
 
 
 def _tabulate_page(page: Page, taxonomy: Taxonomy) -> Tables:
@@ -94,8 +106,10 @@ def _tabulate_page(page: Page, taxonomy: Taxonomy) -> Tables:
             "picture",
             "post",
             post_hashes(looks["id"]),
+            _author_hashes(looks),
             # Made of Neo4j's own id for the person, so that nothing a user has given can be guessed from it.
             id=pl.col("node").hash(),
+            author=pl.col("post"),  # Both are numbered when the pages are joined.
             guessed=pl.col("source").eq_missing("picture"),
             day=day,
             month=day.dt.month(),

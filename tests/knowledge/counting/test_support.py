@@ -3,8 +3,8 @@ import pytest
 from benchmarks.snapshots import snapshot_of
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.counting.support import Support
 from fkg.knowledge.queries.rankings import Ranking, what_to_wear, where_to_wear
+from fkg.knowledge.recommend.completion import complete_outfit
 from tests.wardrobe import person, record
 
 PROM = {"occasion": "prom"}
@@ -43,8 +43,43 @@ def test_a_share_stays_within_one_when_a_group_is_worn_outside_its_region(taxono
     assert worn.support.share == 1
 
 
-@pytest.mark.parametrize(
-    ("count", "posts", "total", "expected"), [(60, 60, 80, 0.832), (60, 30, 80, 0.858), (0, 0, 10, 0.278), (0, 0, 0, 1)]
-)
-def test_the_upper_bound_is_wilsons_with_a_post_as_one_trial(count, posts, total, expected):
-    assert Support(count, posts, total, 0, 0, 0, 0).upper_bound == pytest.approx(expected, abs=1e-3)
+@pytest.mark.parametrize(("people", "expected"), [(1, 0.832), (2, 0.858)])
+def test_the_upper_bound_is_wilsons_with_a_post_as_one_trial(taxonomy, people, expected):
+    records = [record("1.jpg", *[person("dress")] * people)] * (60 // people) + [record("2.jpg", person("shirt"))] * 20
+    dress, _ = what_to_wear(snapshot_of(records, taxonomy), Slice(), None, (), Ranking())
+
+    assert dress.support.upper_bound == pytest.approx(expected, abs=1e-3)
+
+
+CROWD = [(60, "dress heels", PROM), (20, "blouse skirt heels", PROM), (2, "jumpsuit heels", PROM)]
+CROWD += [(100, "shirt jeans boots", {"occasion": "work"})]
+
+
+def answers(snapshot):
+    worn = what_to_wear(snapshot, Slice(**PROM), "clothing", (), Ranking())
+    completion = complete_outfit(snapshot, [Style("heels")], Slice(**PROM), "clothing", None, (), 10)
+    return {each.style.key: each.support for each in worn}, {
+        each.style.key: each.fit.score for each in completion.suggestions
+    }
+
+
+def test_all_the_posts_of_one_account_are_as_much_evidence_as_one(counted):
+    spam = [(100, "jumpsuit heels", PROM | {"author": name}) for name in ("ann", "@Ann", "ANN")]
+    worn, scores = answers(counted(*CROWD, *spam))
+    worn_once, scores_once = answers(counted(*CROWD, (1, "jumpsuit heels", PROM)))
+
+    assert [*worn] == ["dress", "blouse", "skirt", "jumpsuit"]
+    assert (*worn["jumpsuit"][:4], worn["jumpsuit"].authors) == (302, 302, 382, 302 / 382, 3)
+    for key, support in worn.items():
+        once = worn_once[key]
+        assert (support.weight, support.distinctiveness) == pytest.approx((once.weight, once.distinctiveness))
+        assert support.discounted_share == pytest.approx(once.share)
+    assert scores == pytest.approx(scores_once)
+
+
+def test_one_persons_own_posts_all_count(counted):
+    worn, scores = answers(counted(*((number, styles, facts | {"author": "me"}) for number, styles, facts in CROWD)))
+    worn_by_all, scores_by_all = answers(counted(*CROWD))
+
+    assert worn == {key: support._replace(authors=1) for key, support in worn_by_all.items()}
+    assert scores == scores_by_all

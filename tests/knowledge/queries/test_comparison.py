@@ -1,15 +1,53 @@
-import pytest
+import random
 
+import pytest
+from scipy.stats import binomtest
+
+from benchmarks.snapshots import snapshot_of
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.queries.comparison import compare
 from fkg.knowledge.queries.rankings import Ranking
+from tests.authors import by_few_authors
+from tests.wardrobe import person, record
+
+PROM, WEDDING = {"occasion": "prom"}, {"occasion": "wedding"}
 
 
-def test_the_least_gap_is_the_lower_end_of_newcombes_interval(counted):
-    prom, wedding = {"occasion": "prom"}, {"occasion": "wedding"}
-    snapshot = counted((56, "dress", prom), (14, "suit", prom), (48, "dress", wedding), (32, "suit", wedding))
-    (dress,), (suit,) = compare(snapshot, Slice(**prom), Slice(**wedding), None, (), Ranking())
+def sure_gaps(snapshot, this, that, by=()):
+    found = compare(snapshot, Slice(**this), Slice(**that), None, by, Ranking())
+    return [each.style.key for side in found for each in side if each.least_gap > 0]
+
+
+def test_the_least_gap_joins_two_exact_intervals_that_hold_for_all_styles_at_once(counted):
+    snapshot = counted((56, "dress", PROM), (14, "suit", PROM), (48, "dress", WEDDING), (32, "suit", WEDDING))
+    (dress,), (suit,) = compare(snapshot, Slice(**PROM), Slice(**WEDDING), None, (), Ranking())
+    ours, theirs = (binomtest(*seen).proportion_ci(1 - 0.05 / 2) for seen in [(56, 70), (48, 80)])
 
     assert (dress.style.key, suit.style.key) == ("dress", "suit")
-    assert (dress.gap, dress.least_gap) == pytest.approx((0.2, 0.0524), abs=1e-4)
+    assert dress.gap == pytest.approx(0.2)
+    assert dress.least_gap == pytest.approx(0.2 - ((0.8 - ours.low) ** 2 + (theirs.high - 0.6) ** 2) ** 0.5)
     assert (suit.this.count, suit.that.count) == (14, 32)
+
+
+@pytest.mark.parametrize(("authors", "expected"), [(1, []), (60, ["jumpsuit"])])
+def test_a_planted_gap_is_sure_only_if_many_people_make_it(taxonomy, authors, expected):
+    records = by_few_authors(taxonomy, 1, 1200, authors=600)
+    for number, each in enumerate(records):
+        each.post.city = ["Tokyo", "Osaka"][number % 2]
+    planted = person("jumpsuit")
+    records += [record("1.jpg", planted, city="Tokyo", author=f"fan {number % authors}") for number in range(60)]
+
+    assert sure_gaps(snapshot_of(records, taxonomy), {"city": "Tokyo"}, {"city": "Osaka"}) == expected
+
+
+def test_cities_at_random_show_no_sure_gap_though_each_author_has_a_uniform(taxonomy):
+    cities, records, outfits = [f"Town {number}" for number in range(7)], by_few_authors(taxonomy, 2, 1500, 400), {}
+    for each in records:
+        author = each.post.author or each.post.id
+        each.people = outfits.setdefault(author, each.people)
+        each.post.city = random.Random(author).choice(cities)
+    snapshot = snapshot_of(records, taxonomy)
+    pairs = [({"city": one}, {"city": other}) for one in cities for other in cities if one < other]
+
+    for by in [(), ("color",)]:
+        assert sum(bool(sure_gaps(snapshot, *pair, by)) for pair in pairs) <= len(pairs) / 20

@@ -15,8 +15,11 @@ from fkg.knowledge.queries import comparison
 @strawberry.type(description="A style that one side of a comparison wears more.")
 class Difference:
     style: Style = field(description="What is worn more.")
-    gap: float = field(description="The larger share less the smaller.")
-    least_gap: float = field(description="The lower end of the gap's 95% interval. At or below 0, it may be chance.")
+    gap: float = field(description="The larger `discountedShare` less the smaller.")
+    least_gap: float = field(
+        description="The least that the gap can be, with 95% confidence for the whole answer. At or below 0, it may "
+        "be chance."
+    )
     this: Support = field(description="S is `this` side, and W both sides.")
     that: Support = field(description="S is `that` side, and W both sides.")
 

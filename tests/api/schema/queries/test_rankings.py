@@ -7,10 +7,10 @@ from itertools import islice
 
 import pytest
 
-from benchmarks.synthetic import Generator
 from tests import brute_force as slow
+from tests.authors import by_few_authors
 
-SUPPORT = "support { count posts total share lift weight distinctiveness }"
+SUPPORT = "support { count posts authors total share lift weight distinctiveness }"
 RANKS = {"POPULAR": "weight", "DISTINCTIVE": "distinctiveness"}
 FILTERS = {
     "gender": ["FEMALE", "MALE"],
@@ -218,7 +218,10 @@ class Examiner:
         rows = self.ask("compare", f"moreInThis {{ {numbers} }}", by=by, first=10_000, **sides)["moreInThis"]
         ours = slow.style_facts(looks["this"], both, slow.styles_by(by))
         theirs = {key: slow.style_support(key, looks["that"], both) for key in ours}
-        larger = [key for key in sorted(ours) if theirs[key]["total"] and ours[key]["share"] > theirs[key]["share"]]
+        gaps = {
+            key: slow.discounted_share(key, looks["this"]) - slow.discounted_share(key, looks["that"]) for key in ours
+        }
+        larger = [key for key in sorted(ours) if theirs[key]["total"] and gaps[key] > 1e-12]
         assert [round(row["leastGap"], 12) for row in rows] == sorted(round(row["leastGap"], 12) for row in rows)[::-1]
         rows.sort(key=lambda row: row["style"]["key"])
         for side, expected in {"this": ours, "that": theirs}.items():
@@ -244,7 +247,7 @@ class Examiner:
 
 @pytest.mark.parametrize(("seed", "posts"), [(1, 400), (2, 150)])
 def test_every_field_agrees_with_a_brute_force_count(serve, taxonomy, seed, posts):
-    records = [*Generator(taxonomy, seed).records(posts)]
+    records = by_few_authors(taxonomy, seed, posts)
     examiner = Examiner(serve(records), records, seed)
     for name in filter(lambda name: name.startswith("check_") and name != "check_ranked", dir(examiner)):
         # Narrow questions often have empty answers, which prove little, so it asks until enough have been others.
