@@ -9,7 +9,7 @@ from fkg.domain.errors import FkgError
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.style_numbering import DimensionNames
-from fkg.knowledge.queries.rankings import Ranking, what_to_wear
+from fkg.knowledge.queries.rankings import most_worn
 from fkg.knowledge.recommend.backoff import backoff_slices
 from fkg.knowledge.recommend.items import Item
 from fkg.knowledge.recommend.scoring import (
@@ -79,8 +79,8 @@ class OutfitCompleter:
     def from_styles(self, by: DimensionNames, first: int) -> Completion:
         """The candidates are what is worn most in the slice, or in the first broader one where any that fit are."""
         for step, among in enumerate(backoff_slices(self._snapshot, self._among, keep_occasion=False)):
-            worn = what_to_wear(self._snapshot, among, self._kind, by, Ranking(first=CANDIDATES + first))
-            styles = [each.style for each in worn if not self._exclusions[each.style.category]]
+            worn = most_worn(self._snapshot, among, self._kind, by, CANDIDATES + first)
+            styles = [style for style in worn if not self._exclusions[style.category]]
             ranked, layers = self._ranked(styles, first, same_dimensions=True)
             self._exclusions |= {styles[index].category: UNLIKELY_LAYER for index in layers}
             if ranked:
