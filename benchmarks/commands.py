@@ -38,7 +38,7 @@ def serve() -> None:
 def main(posts: int = 80_000) -> None:
     taxonomy, rows = load_taxonomy(), []
     # What was forgotten stays out, so each run needs posts of its own.
-    added = [*Generator(taxonomy, seed=1 + randbelow(2**32)).records(2 * ADDED_POSTS)]
+    added = [*Generator(taxonomy, seed=1 + randbelow(2**32), embedded=True).records(2 * ADDED_POSTS)]
     with generated_graph(taxonomy, posts), TemporaryDirectory() as folder:
         first, source = Path(folder, "first.jsonl"), Path(folder, "second.jsonl")
         first.write_bytes(msgspec.json.Encoder().encode_lines(added[:ADDED_POSTS]))

@@ -168,7 +168,7 @@ def generated_graph(taxonomy: Taxonomy, posts: int, home: Path | None = None) ->
         with connect() as graph:
             if read_totals(graph)["posts"] < posts:
                 note(f"Writing {posts:,} generated posts to {home}")
-                write_records(graph, Generator(taxonomy).records(posts), taxonomy)
+                write_records(graph, Generator(taxonomy, embedded=True).records(posts), taxonomy)
             prepare(graph, taxonomy)
             yield graph
     finally:

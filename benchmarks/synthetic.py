@@ -3,13 +3,16 @@
 import random
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import TypeVar, get_args
 
+from benchmarks.snapshots import read_records
 from fkg.domain.records import Attribute, Garment, Occasion, OccasionSource, Person, Post, Record
 from fkg.domain.taxonomy import Region, Taxonomy
 
 Choice = TypeVar("Choice")
 
+STARTER = Path(__file__).parents[1] / "examples" / "starter.jsonl"
 FIRST_DAY = datetime(2022, 1, 1, tzinfo=UTC)
 DAYS = 3 * 365
 # A few of them post a great deal, and most only a little.
@@ -40,7 +43,9 @@ TOLD_OTHERWISE = 0.25
 class Generator:
     """The same seed gives the same records. Each post is one photo, and any of its facts may be missing."""
 
-    def __init__(self, taxonomy: Taxonomy, seed: int = 0) -> None:
+    def __init__(self, taxonomy: Taxonomy, seed: int = 0, embedded: bool = False) -> None:
+        """If `embedded`, a garment has the embedding of a like one in the starter records."""
+        self._embeddings = _starter_embeddings(taxonomy) if embedded else {}
         self._random = random.Random(seed)
         self._taxonomy = taxonomy
         self._seed = seed
@@ -89,6 +94,8 @@ class Generator:
             category = self._pick(self._members[group], taste + mood)
             if self._taxonomy.region_of[category] in visible or self._chance(0.1):
                 garments[category] = Garment(category=category, attributes=self._attributes(category, taste * mood))
+                if embeddings := self._embeddings.get(category):
+                    garments[category].embedding = self._random.choice(embeddings)
         return Person(
             gender=gender,
             age_group=self._pick([*self._taxonomy.age_groups], 1) if self._chance(0.8) else None,
@@ -109,3 +116,15 @@ class Generator:
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
+
+
+def _starter_embeddings(taxonomy: Taxonomy) -> dict[str, list[bytes]]:
+    """For each category but glasses. One that the records lack borrows those of its group."""
+    people = [person for record in read_records([STARTER]) for person in record.people]
+    garments = [garment for person in people for garment in person.garments if garment.embedding]
+
+    def of(*kinds: str) -> list[bytes]:
+        members = taxonomy.members(*kinds)
+        return [garment.embedding for garment in garments if garment.embedding and garment.category in members]
+
+    return {name: of(name) or of(group) for name, group in taxonomy.group_of.items() if name != "glasses"}

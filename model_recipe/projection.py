@@ -54,7 +54,7 @@ def classified_texts(taxonomy: Taxonomy) -> dict[str, str]:
     """Those of model_texts.csv, which a language model wrote, and the starter concepts."""
     with (FOLDER / "model_texts.csv").open(encoding="utf-8") as file:
         texts = {row["text"]: row["class"] for row in csv.DictReader(file)}
-    starter = starter_categories().items()
+    starter = [(text, kind) for text, kind in starter_categories().items() if kind != "accessory"]
     return texts | {text: kind if kind in PHRASE_CLASSES else taxonomy.group_of[kind] for text, kind in starter}
 
 

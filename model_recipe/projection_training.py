@@ -18,10 +18,10 @@ STEPS, BATCH = 400, 512
 # How a garment's embedding and that of all the clothes are mixed at the start, and the scale of the similarity.
 MIX, SCALE = (0.7, 0.35), 100
 # What it costs each side to move from its start. The phrases' side must also serve words that no label has.
-GARMENT_PENALTY, PHRASE_PENALTY = 7e-3, 1e-2
+GARMENT_PENALTY, PHRASE_PENALTY, BIAS_PENALTY = 7e-3, 1e-2, 1e-3
 CHECKED_WEIGHT = 3
-# A description leaves out about half of what is true, which lowers the log-odds that it says so.
-OMITTED = -0.7
+# A description leaves out much of what is true, which lowers the log-odds that it says so.
+OMITTED = -1.0
 
 
 class Adjusted(nn.Module):
@@ -53,6 +53,7 @@ class Trainee(nn.Module):
         self.garment = Adjusted(mixing @ for_garments, features, _spreads(features), noise=0.2)
         self.phrase = Adjusted(for_texts, texts, _spreads(texts), noise=0.1)
         self.rivals = rivals
+        self.sharpness = nn.Parameter(torch.tensor(1.0))
         self.level = nn.Linear(EMBEDDING_SIZE, 1)
         self.level.weight.data = -torch.eye(EMBEDDING_SIZE)[-1:]
         self.level.bias.data.fill_(1)
@@ -61,7 +62,7 @@ class Trainee(nn.Module):
         numbers = self.garment(features)
         rivals = _scores(numbers, self.phrase(self.rivals)).logsumexp(dim=1, keepdim=True)
         level: Tensor = self.level(torch.cat([numbers, rivals], dim=1))
-        return _scores(numbers, self.phrase(phrases)) + level
+        return self.sharpness * _scores(numbers, self.phrase(phrases)) + level
 
 
 def train_projection(labels: PhraseLabels, phrases: Tensor, rivals: Tensor, progress: Progress) -> Projection:
@@ -72,15 +73,15 @@ def train_projection(labels: PhraseLabels, phrases: Tensor, rivals: Tensor, prog
     weights = (labels.fits.sum(dim=0) + 5) ** -0.5
     weights = weights / weights.mean() * torch.where(labels.checked, CHECKED_WEIGHT, 1)
     offsets = torch.where(labels.checked, 0, OMITTED)
+    costs = torch.tensor([*[PHRASE_PENALTY] * (EMBEDDING_SIZE - 1), BIAS_PENALTY])
 
     def losses(steps: range) -> Iterator[Tensor]:
         for _ in steps:
             rows = torch.randint(len(features), [BATCH])
             odds = trainee(features[rows], phrases) + offsets
             errors = binary_cross_entropy_with_logits(odds, labels.fits[rows], reduction="none")
-            moved = [side.change.square().sum() for side in (trainee.garment, trainee.phrase)]
             loss = (errors * labels.known[rows] * weights).sum() / BATCH
-            yield loss + GARMENT_PENALTY * moved[0] + PHRASE_PENALTY * moved[1]
+            yield loss + (GARMENT_PENALTY * trainee.garment.change**2).sum() + (costs * trainee.phrase.change**2).sum()
 
     optimise("Training the projection", trainee, losses, steps=STEPS, learning_rate=1e-2, progress=progress)
     return _finished(trainee, features)
@@ -107,6 +108,8 @@ def _finished(trainee: Trainee, features: Tensor) -> Projection:
     projection, rivals = Projection(len(trainee.rivals)), trainee.phrase(trainee.rivals)
     trainee.garment.copy_to(projection.garment)
     trainee.phrase.copy_to(projection.phrase)
+    for parameter in projection.phrase.parameters():
+        parameter *= trainee.sharpness
     projection.rivals.weight.data, projection.rivals.bias.data = rivals[:, :-1], rivals[:, -1]
     projection.level = trainee.level
     # All but the level share one step, so that the cosine of two embeddings can be taken on their bytes.

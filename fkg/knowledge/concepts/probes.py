@@ -13,9 +13,9 @@ from fkg.domain.records import EMBEDDING_SIZE
 from fkg.knowledge.snapshot.snapshot import Numbers
 
 # A garment fits from these log-odds on. Here the garments that are missed about balance those that are wrongly counted.
-THRESHOLD = -1.5
+THRESHOLD = -1.2
 # How far answers may move each weight, and the bias, from what the words alone give: a standard deviation.
-WEIGHT_SPREAD, BIAS_SPREAD = 0.01, 1.0
+WEIGHT_SPREAD, BIAS_SPREAD = 0.005, 0.6
 NEWTON_STEPS = 30
 
 
