@@ -1,5 +1,7 @@
 """What each field in the manual's queries must answer, once the graph also holds the posts of dated_posts.py."""
 
+import re
+
 from pytest import approx
 
 
@@ -52,13 +54,30 @@ def compare(answer):
 
 
 def looks(page):
+    if "wearing" in page:
+        assert page["wearing"] == [{"name": "black ankle boots", "category": "boots", "estimated": True}]
+        assert all(any(re.match("black .*boots", one["name"]) for one in look["styles"]) for look in page["nodes"])
+        return
     assert page["totalCount"] > 120
     assert len(page["nodes"]) == 20
     assert page["nodes"][0]["imageUrl"]
     assert all(any("blazer" in style["name"] for style in look["styles"]) for look in page["nodes"])
 
 
+def where_to_wear(rows):
+    assert "sports" in [row["occasion"] for row in rows[:3]]
+
+
+def concepts(rows):
+    looks = {row["style"]["name"]: row["looks"] for row in rows}
+    assert looks["ankle boots"] > 30
+    assert looks["hanbok"] < 5
+
+
 def occasion(answer):
+    if "key" in answer["styles"][0]["style"]:
+        assert "sneakers|=running shoes" in [row["style"]["key"] for row in answer["styles"]]
+        return
     worn_with = {row["style"]["name"]: names(row["style"]["matches"]) for row in answer["styles"]}
     assert any("pants" in name for name in worn_with["blazer"])
 
@@ -99,6 +118,8 @@ CHECKS = {
     "rising": rising,
     "compare": compare,
     "looks": looks,
+    "whereToWear": where_to_wear,
+    "concepts": concepts,
     "occasion": occasion,
     "communities": communities,
     "boardUrl": board_url,

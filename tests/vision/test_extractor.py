@@ -52,6 +52,26 @@ def in_a_skirt(shared):
     return unseen_street_photo(shared, "skirt", "t-shirt", "sandals")
 
 
+def test_an_embedding_is_of_the_garment_and_hardly_of_the_face(extractor, in_a_blazer, in_a_skirt):
+    def embeddings(image):
+        garments = read(extractor, image).people[0].garments
+        return {one.category: np.frombuffer(one.embedding, np.int8)[:-1] * 1.0 for one in garments if one.embedding}
+
+    def cosine(one, other):
+        return one @ other / np.linalg.norm(one) / np.linalg.norm(other)
+
+    def head(image):
+        left, top, right, bottom = read(extractor, image).people[0].box
+        return round(0.7 * left + 0.3 * right), top, round(0.3 * left + 0.7 * right), top + (bottom - top) // 8
+
+    left, top, right, bottom = head(in_a_blazer)
+    swapped = in_a_blazer.copy()
+    swapped.paste(in_a_skirt.crop(head(in_a_skirt)).resize((right - left, bottom - top)), (left, top))
+    own, with_other_head = embeddings(in_a_blazer), embeddings(swapped)
+    assert cosine(own["pants"], with_other_head["pants"]) > 0.9
+    assert cosine(own["pants"], embeddings(in_a_skirt)["skirt"]) < 0.6
+
+
 def test_a_shirt_under_a_jacket_is_found(extractor, in_a_blazer):
     person = read(extractor, in_a_blazer).people[0]
     assert {"shirt", "pants"} <= categories(person)

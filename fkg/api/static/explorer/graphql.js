@@ -1,7 +1,7 @@
 // Writes queries with their values in place, so that what "Show the query" gives runs as it stands.
 
 import { ENUMS } from "./state.js";
-import { attributesOf, categoryOf } from "./vocabulary.js";
+import { attributesOf, categoryOf, phraseOf } from "./vocabulary.js";
 
 export const STYLE = "style { key name }";
 export const SUPPORT = "support { share weight upperBound count total posts lift distinctiveness }";
@@ -38,7 +38,7 @@ export function sliceOf({ occasion, gender, ageGroup, country, city, season, sin
 
 export function styleInput(key) {
   const attributes = Object.entries(attributesOf(key)).map(([dimension, value]) => ({ dimension, value }));
-  return { category: categoryOf(key), attributes: attributes.length ? attributes : undefined };
+  return { category: categoryOf(key), attributes: attributes.length ? attributes : undefined, text: phraseOf(key) };
 }
 
 export const dimensionsOf = (by) => (by && by !== "category" ? by.split(",") : undefined);

@@ -51,8 +51,11 @@ export const categoryOf = (key) => key.split("|")[0];
 
 export function attributesOf(key) {
   const [, ...pairs] = key.split("|");
-  return Object.fromEntries(pairs.map((pair) => pair.split("=")));
+  return Object.fromEntries(pairs.map((pair) => pair.split("=")).filter(([dimension]) => dimension));
 }
+
+/** The words that an estimated style's key ends with. */
+export const phraseOf = (key) => key.split("|=")[1];
 
 export const groupOf = (key) => categoryNamed(categoryOf(key))?.group;
 
@@ -75,7 +78,7 @@ export function styleName(key) {
   const phrases = taxonomy.dimensions.flatMap(({ name, values }) =>
     values.filter((value) => attributes[name] === value.name).map((value) => value.phrase),
   );
-  return [...phrases, categoryNamed(category)?.phrase ?? category].join(" ");
+  return [...phrases, phraseOf(key) ?? categoryNamed(category)?.phrase ?? category].join(" ");
 }
 
 /** A style's colour and category alone. */

@@ -6,7 +6,17 @@ import { dimensionsOf, field, query, sliceOf, STYLE, styleInput, SUPPORT } from 
 import { inFull, interval, signed, THIN_SLICE } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
 import { changeControls } from "../state.js";
-import { attributesOf, capital, dimensionsOn, known, members, sliceName, styleName, taxonomy } from "../vocabulary.js";
+import {
+  attributesOf,
+  capital,
+  dimensionsOn,
+  known,
+  members,
+  phraseOf,
+  sliceName,
+  styleName,
+  taxonomy,
+} from "../vocabulary.js";
 
 const PERIODS = { month: "%b %Y", quarter: "Q%q %Y", year: "%Y" };
 // A look with no date fails any filter by date.
@@ -61,7 +71,7 @@ function trend(state) {
   const key = [state.category, state.attribute].filter(Boolean).join("|");
   return panel({
     title: `${capital(styleName(key))} over time`,
-    lede: "The share of the looks that wear it. The band is a 95% interval.",
+    lede: `The ${phraseOf(key) ? "estimated " : ""}share of the looks that wear it. The band is a 95% interval.`,
     graphql: query(field("trend", { style: styleInput(key), ...sliceOf(state), step: state.step }, "start", SUPPORT)),
     draw: (points) => misfit(state.category, key) || line(points, state.step || "month"),
   });
