@@ -27,6 +27,7 @@ from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy, load_taxonomy
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.recommend.completion import OutfitCompleter
+from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.items import Item
 from fkg.knowledge.recommend.scoring import ScoreWeights, score_outfits
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
@@ -64,7 +65,7 @@ class Popularity:
         self._counts: Counter[tuple[str | None, ...]] = Counter()
         for look in looks:
             for gender in {look.among.gender, None}:
-                for category, attributes in look.garments:
+                for category, attributes, _ in look.garments:
                     self._counts[gender, category] += 1
                     self._counts.update((gender, category, *key) for pair in attributes for key in (pair, pair[:1]))
 
@@ -110,6 +111,10 @@ class Questions:
         return [style for style in candidates if style.category not in taken]
 
 
+def described(styles: Sequence[Style]) -> list[DescribedGarment]:
+    return [*map(DescribedGarment, styles)]
+
+
 def credit(scores: Sequence[float]) -> float:
     """The chance that the first is picked, with ties drawn by lot."""
     return (scores[0] == max(scores)) / scores.count(max(scores))
@@ -121,15 +126,17 @@ def evaluate(
     """A test, a photo, and what fkg and the baseline made of one question."""
     for test in (WORN, CATALOGUE):
         for look, rest, choices in questions.blanks(even=test == CATALOGUE):
-            items = [Item(str(number), *style) for number, style in enumerate(choices)]
-            completion = OutfitCompleter(snapshot, rest, look.among, None, weights).from_items(items, CHOICES)
+            items = [Item(str(number), style.category, style.attributes) for number, style in enumerate(choices)]
+            completion = OutfitCompleter(snapshot, described(rest), look.among, None, weights).from_items(
+                items, CHOICES
+            )
             fits = {suggestion.item_id: suggestion.fit.score for suggestion in completion.suggestions}
             ours = [fits.get(item.id, -np.inf) for item in items]
             yield test, look.photo, [credit(ours), credit([popularity(style, look.among) for style in choices])]
     for among in dict.fromkeys(look.among for look in questions.looks):
         looks = [look for look in questions.looks if look.among == among]
         outfits = [outfit for look in looks for outfit in (look.garments, questions.shuffled(look))]
-        ours = [scored.score for scored in score_outfits(snapshot, outfits, among, weights)]
+        ours = [scored.score for scored in score_outfits(snapshot, [*map(described, outfits)], among, weights)]
         theirs = [mean(popularity(style, among) for style in outfit) for outfit in outfits]
         for look, *scores in zip(looks, ours[::2], theirs[::2], ours[1::2], theirs[1::2], strict=True):
             yield SHUFFLED, look.photo, scores
@@ -168,13 +175,16 @@ def main(
         tuple[float, float, float], typer.Option(help="The weights to try.")
     ] = ScoreWeights().attributes,
     popularity: Annotated[float, typer.Option(help="A weight to try.")] = ScoreWeights().popularity,
+    learned: Annotated[float, typer.Option(help="A weight to try.")] = ScoreWeights().learned,
 ) -> None:
     taxonomy = load_taxonomy()
     answers: dict[str, dict[str, list[list[float]]]] = defaultdict(lambda: defaultdict(list))
     for counted, asked in folds(read_records(files), tune):
         snapshot, baseline = snapshot_of(counted, taxonomy), Popularity([*looks_in(counted, taxonomy)])
         questions = Questions([*looks_in(asked, taxonomy)], taxonomy)
-        for test, photo, answer in evaluate(snapshot, baseline, questions, ScoreWeights(attributes, popularity)):
+        for test, photo, answer in evaluate(
+            snapshot, baseline, questions, ScoreWeights(attributes, popularity, learned)
+        ):
             answers[test][photo].append(answer)
     rows = [
         (test, sum(map(len, by_photo.values())), *with_intervals(test, [*map(np.array, by_photo.values())]))

@@ -14,6 +14,9 @@ def serve(
     cache: Annotated[bool, typer.Option(help="Keep answers in memory until the next aggregation.")] = True,
     model: Annotated[Path | None, typer.Option(help="Weights for the outfit check, in place of the ingest's.")] = None,
     workers: Annotated[int, typer.Option(min=1, help="Processes for light requests. Each holds the snapshot.")] = 2,
+    allow_origin: Annotated[
+        list[str] | None, typer.Option(help="Let the pages of this site call the API, such as https://shop.example.")
+    ] = None,
 ) -> None:
     """Serve the explorer, the GraphQL API and its console."""
     from fkg.api.worker_pool import preload_modules
@@ -21,7 +24,7 @@ def serve(
     preload_modules()
     import uvicorn
 
-    from fkg.api.http.access import allowed_hosts, host_of, listen
+    from fkg.api.http.access import allowed_hosts, allowed_origin, host_of, listen
     from fkg.api.http.app import create_app
     from fkg.api.snapshot_reloader import SnapshotReloader
     from fkg.domain.taxonomy import load_taxonomy
@@ -30,9 +33,12 @@ def serve(
 
     model = model and model_folder(model)
     token = os.environ.get("FKG_TOKEN", "").strip() or None
+    origins = [allowed_origin(origin, token) for origin in allow_origin or ()]
     with listen(host, port, token) as listener, connect() as graph:
         reloader = SnapshotReloader(graph, load_taxonomy(), workers)
-        app = create_app(reloader, token=token, links=links, cache=cache, hosts=allowed_hosts(listener), model=model)
+        app = create_app(
+            reloader, token=token, links=links, cache=cache, hosts=allowed_hosts(listener), origins=origins, model=model
+        )
         address = f"http://{host_of(listener)}:{listener.getsockname()[1]}/"
         typer.echo(f"GraphQL API and console: {address}graphql\nExplorer: {address}")
         if graph.browser_url:

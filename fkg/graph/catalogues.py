@@ -57,7 +57,9 @@ class CatalogueWriter:
     def remove(self, product_ids: Sequence[str]) -> None:
         for ids in batches(product_ids):
             keys = [_key(self._name, one) for one in ids]
-            self._revise(partial(lambda keys, transaction: transaction.run("catalogues/remove_products", keys=keys), keys))
+            self._revise(
+                partial(lambda keys, transaction: transaction.run("catalogues/remove_products", keys=keys), keys)
+            )
 
     def remove_catalogue(self) -> None:
         """Once its products are removed."""

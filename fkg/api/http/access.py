@@ -1,8 +1,10 @@
 """Who may reach the server: this machine, or whoever has the token."""
 
 import socket
+from contextlib import suppress
 from hmac import compare_digest
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
@@ -56,3 +58,17 @@ def allowed_hosts(listener: socket.socket) -> list[str]:
     Any other server goes by names that it cannot know, and has its token for a guard.
     """
     return [*LOCAL_NAMES, host_of(listener)] if ip_address(listener.getsockname()[0]).is_loopback else ["*"]
+
+
+def allowed_origin(origin: str, token: str | None) -> str:
+    """As a browser sends it: in lower case, with no path and no default port."""
+    if origin == "*":
+        if not token:
+            raise FkgError("With `--allow-origin '*'` any web page could read the graph, so set FKG_TOKEN as well.")
+        return origin
+    with suppress(ValueError):
+        parts = urlsplit(origin.strip().lower())
+        if parts.scheme and parts.hostname and parts.path in ("", "/") and not {*"*@?#"} & {*origin}:
+            is_default = parts.port == {"http": 80, "https": 443}.get(parts.scheme, 0)
+            return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if is_default else parts.netloc}"
+    raise FkgError(f"{origin!r} is no origin. Give a scheme and a host, such as https://shop.example.")

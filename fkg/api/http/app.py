@@ -7,6 +7,7 @@ from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
@@ -51,6 +52,7 @@ def create_app(
     links: bool = False,
     cache: bool = True,
     hosts: Sequence[str] = LOCAL_NAMES,
+    origins: Sequence[str] = (),
     model: Path | None = None,
 ) -> Starlette:
     def guarded(app: ASGIApp) -> ASGIApp:
@@ -85,6 +87,11 @@ def create_app(
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
     middleware = [Middleware(TrustedHostMiddleware, allowed_hosts=hosts), Middleware(BodyLimits)]
+    if origins:
+        # A preflight carries no token, so it is answered before the routes ask for one.
+        methods = ["GET", "POST"]
+        cors = Middleware(CORSMiddleware, origins, methods, allow_headers=["*"], allow_private_network=True)
+        middleware.insert(1, cors)
     return Starlette(
         routes=routes,
         middleware=middleware,

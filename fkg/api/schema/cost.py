@@ -43,10 +43,10 @@ COUNTS = {
     "rising": 8,
     "similarLooks": 5,
 }
-COUNTS_PER_GARMENT = {"completeOutfit": 1, "outfitFit": 1, "swaps": 4}
+COUNTS_PER_GARMENT = {"completeOutfit": 1, "outfitFit": 1, "swaps": 4, "leaveOff": 2}
 INPUT_VALUE = 5
 # Reading a product's `text` costs as much as so many other values.
-VALUES_PER_TEXT = 30
+VALUES_PER_TEXT = 3
 # The rows of a list that takes no `first`, such as a style's attributes, if it is not one of the longer ones.
 SHORT_LIST = 3
 LONGER_LISTS = {

@@ -79,8 +79,8 @@ def _execute(new_context: Callable[[str, bool], Context], request: GraphQLReques
             case RecursionError():
                 return GraphQLResponse.error(TOO_DEEP)
     body: dict[str, object] = {"data": result.data}
-    if result.errors:
-        body["errors"] = [error.formatted for error in result.errors]
+    if errors := [*(error.formatted for error in result.errors or ()), *context.partial_errors]:
+        body["errors"] = errors
     if context.understood:
         body["extensions"] = {"understood": _understood(context)}
     return GraphQLResponse(msgspec.json.encode(body), repeatable=context.repeatable and not result.errors)
@@ -89,6 +89,11 @@ def _execute(new_context: Callable[[str, bool], Context], request: GraphQLReques
 def _understood(context: Context) -> list[dict[str, object]]:
     """Every answer says how it took the words, also one that has no style in it, or is empty."""
     return [
-        {"text": words.text, "key": style.key, "name": style.name(context.taxonomy), "estimated": style.estimated}
+        {
+            "text": words.text,
+            "key": style and style.key,
+            "name": style and style.name(context.taxonomy),
+            "estimated": bool(style and style.estimated),
+        }
         for words, style in context.understood.items()
     ]

@@ -94,6 +94,7 @@ By = Annotated[
 RankBy = Annotated[Rank, argument(description="The order of the results.")]
 MinCount = Annotated[int, argument(description="Leave out what was seen in fewer posts than this.")]
 First = Annotated[int, argument(description=f"The most results to give, up to {limits.LIST_SIZE:,}.")]
+Offset = Annotated[int, argument(description="The results to skip, for a later page.")]
 OfGender = Annotated[Gender | None, argument(description="Use the edges counted on this gender, not on everyone.")]
 
 

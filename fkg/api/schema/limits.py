@@ -6,6 +6,7 @@ from typing import TypeVar
 from fkg.domain.errors import FkgError
 
 Listed = TypeVar("Listed", bound=Sized)
+Number = TypeVar("Number", int, float)
 
 BODY_BYTES = 8 * 2**20
 TOKENS = 200_000
@@ -25,7 +26,7 @@ LIGHT_TOKENS = 500
 LIGHT_COST = 20_000
 
 
-def within(name: str, number: int, least: int = 0, most: int = LIST_SIZE) -> int:
+def within(name: str, number: Number, least: int = 0, most: int = LIST_SIZE) -> Number:
     if not least <= number <= most:
         raise FkgError(f"`{name}` must be from {least} to {most:,}, not {number:,}.")
     return number

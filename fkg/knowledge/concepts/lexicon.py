@@ -12,7 +12,7 @@ from fkg.domain.taxonomy import Taxonomy
 
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:['’]s\b)?")
 # What comes after these describes the garment or names another, as in "dress with belt".
-CLAUSE_BREAK = regex.compile(r"\s(?:with|for|in|to|by|[-–—|/+])\s|[,(]")
+CLAUSE_BREAK = regex.compile(r"\s(?:with|for|in|by|con|avec|mit|[-–—|/+])\s|[,(]")
 # Khakis and denims keep their s, without which they are a colour and a cloth.
 SUFFIX = regex.compile(
     r"(?<=sleeve)d$|(?<=neck)(?:ed|line)$|(?<=scar)(?:f|ves)$|(?<=ss)es$|['’]s$|(?<=[^s])(?<!khaki|denim)s$"
@@ -68,13 +68,14 @@ class Lexicon:
             if nouns := [term for term in reversed(clause) if term.key in self.kinds]:
                 members = self._taxonomy.members
                 last = {*members(self.kinds[nouns[0].key])}
-                return next((noun for noun in nouns if {*members(self.kinds[noun.key])} < last), nouns[0])
+                return next((noun for noun in nouns if set() < {*members(self.kinds[noun.key])} < last), nouns[0])
         return None
 
     def hint(self, text: str) -> str:
         """For a text with no noun, the nearest one."""
         words = map(key_of, WORD.findall(text)[-10:])
-        close = [noun for word in words for noun in get_close_matches(word, self.kinds, 1, 0.75)]
+        garments = [key for key, kind in self.kinds.items() if kind]
+        close = [noun for word in words for noun in get_close_matches(word, garments, 1, 0.75)]
         return f" Did you mean {self.kinds[close[-1]]}?" if close else ""
 
     def _terms(self, text: str) -> Iterator[Term]:

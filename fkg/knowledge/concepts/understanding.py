@@ -3,7 +3,6 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from fkg.domain.styles import Style, attribute_values, check_applies, kinds, res
 from fkg.domain.taxonomy import KEY_SEPARATORS, UPPER_GROUPS, Taxonomy, is_exact
 from fkg.knowledge.concepts.lexicon import Lexicon, Term, key_of
 from fkg.knowledge.concepts.vocabulary import concepts
-from fkg.knowledge.recommend.style_parser import StyleParser
+from fkg.knowledge.recommend.titles.reader import read_titles
 from fkg.knowledge.snapshot.snapshot import Snapshot, cached_per_snapshot
 
 MAX_CHARACTERS = 200
@@ -164,10 +163,8 @@ def _check_can_estimate(snapshot: Snapshot, style: Style) -> None:
     if len(snapshot.embedded) and (garments.take(snapshot.embedded).any() or not garments.any()):
         return
     name, wider = style.name(snapshot.taxonomy), _lexicon(snapshot).hint(style.phrase)
-    with suppress(UnknownNameError):
-        noun = f" {style.category}" if style.category else ""
-        nearest = StyleParser(snapshot.taxonomy).style(f"{name},{noun}")
-        wider = f" Ask for {nearest.name(snapshot.taxonomy)!r}, which is wider."
+    if nearest := read_titles(snapshot.taxonomy, [f"{name}, {style.category}"])[0]:
+        wider = f" Ask for {nearest.style.name(snapshot.taxonomy)!r}, which is wider."
     cause = (
         "Glasses lie on the face, so they have no embedding."
         if style.category == "glasses"

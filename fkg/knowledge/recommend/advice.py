@@ -1,20 +1,24 @@
-"""Advice on one outfit: how it suits the occasion and itself, and which of its garments to swap."""
+"""Advice on one outfit: how it suits the occasion and itself, and which of its garments to swap or leave off."""
 
 from collections.abc import Iterable, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from fkg.domain.styles import Style
-from fkg.domain.taxonomy import CLOTHING_GROUPS
+from fkg.domain.taxonomy import CLOTHING_GROUPS, Taxonomy
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.recommend.completion import OutfitCompleter
-from fkg.knowledge.recommend.scoring import OutfitScore, Reason, score_outfits, strongest_reasons
+from fkg.knowledge.recommend.evidence import FactKind
+from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.reasons import Reason
+from fkg.knowledge.recommend.scoring import OutfitScore, OutfitScorer, ScoreWeights, score_outfits
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
 SWAPPED_GROUPS = (*CLOTHING_GROUPS, "shoes")
 CANDIDATES_PER_GARMENT = 8
 # A smaller gain says little.
 MIN_GAIN = 0.1
+# The groups that cover each part of the body. What is left off must leave covered all that was.
+COVERS = [{"top", "full", "role"}, {"bottom", "full", "role"}, {"shoes"}]
 
 
 class OutfitFit(NamedTuple):
@@ -31,43 +35,70 @@ class Swap(NamedTuple):
     reasons: list[Reason]
 
 
-def outfit_fit(snapshot: Snapshot, wearing: Sequence[Style], among: Slice) -> OutfitFit:
-    """A garment alone scores only its fit to the occasion. The rest of the outfit's score is due to its pairs."""
-    whole, *alone = score_outfits(snapshot, [wearing, *([style] for style in wearing)], among)
-    reasons = [reason for one in alone for reason in one.reasons]
-    occasion = OutfitScore(
-        fmean([one.score for one in alone] or [0]),
-        any(one.backed_off for one in alone),
-        strongest_reasons(reason._replace(effect=reason.effect / len(alone)) for reason in reasons),
-    )
-    texts = {reason.text for reason in reasons}
-    pairings = [reason for reason in whole.reasons if reason.text not in texts]
-    return OutfitFit(occasion, OutfitScore(whole.score - occasion.score, whole.backed_off, pairings))
+class Removal(NamedTuple):
+    style: Style
+    gain: float
+    reasons: list[Reason]
 
 
-def suggest_swaps(snapshot: Snapshot, wearing: Sequence[Style], among: Slice) -> list[Swap]:
+def outfit_fit(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice) -> OutfitFit:
+    """What the garments score by themselves, and what their pairs do."""
+    scorer = OutfitScorer(snapshot, among, ScoreWeights(), wearing)
+    terms = [term._replace(score=int(term.kind == FactKind.PAIRING)) for term in scorer.outfit_terms(0, wearing)]
+    occasion, together = scorer.scores(terms, 2)
+    return OutfitFit(occasion, together._replace(abstention=None))
+
+
+def suggest_swaps(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice) -> list[Swap]:
     """The best swap for each garment that has a clear one, the largest gain first."""
     group_of = snapshot.taxonomy.group_of
     swaps = (
         max(_swaps_for(snapshot, old, wearing, among), key=lambda swap: swap.gain, default=None)
         for old in dict.fromkeys(wearing)
-        if group_of.get(old.category) in SWAPPED_GROUPS
+        if group_of.get(old.style.category) in SWAPPED_GROUPS
     )
     return sorted((swap for swap in swaps if swap and swap.gain > MIN_GAIN), key=lambda swap: -swap.gain)
 
 
-def _swaps_for(snapshot: Snapshot, old: Style, wearing: Sequence[Style], among: Slice) -> Iterable[Swap]:
+def suggest_removals(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice) -> list[Removal]:
+    """The garments that the outfit is better without, the largest gain first.
+
+    A score is a mean, which rises without any garment that is below it. So the garment must also score below zero.
+    """
+    scorer, removals = OutfitScorer(snapshot, among, ScoreWeights(), wearing), []
+    for position, garment in enumerate(wearing):
+        rest = [*wearing[:position], *wearing[position + 1 :]]
+        if not rest or _covered(rest, snapshot.taxonomy) != _covered(wearing, snapshot.taxonomy):
+            continue
+        terms = [*scorer.outfit_terms(0, wearing), *scorer.outfit_terms(1, rest), *scorer.added_terms(2, garment, rest)]
+        before, after, own = scorer.scores(terms, 3)
+        if (gain := after.score - before.score) > 0 and own.score < -MIN_GAIN:
+            removals.append(Removal(garment.style, gain, [reason for reason in own.reasons if reason.effect < 0]))
+    return sorted(removals, key=lambda removal: -removal.gain)
+
+
+def _covered(garments: Sequence[DescribedGarment], taxonomy: Taxonomy) -> list[bool]:
+    groups = {taxonomy.group_of[category] for one in garments for category in taxonomy.members(one.style.category)}
+    # A jacket or a suit that is given alone is all that covers the upper body.
+    return [*(bool(groups & covering) for covering in COVERS), bool(groups & (COVERS[0] | {"outer"}))]
+
+
+def _swaps_for(
+    snapshot: Snapshot, old: DescribedGarment, wearing: Sequence[DescribedGarment], among: Slice
+) -> Iterable[Swap]:
     """A swap gains what it adds to the outfit's score, and to the one garment's.
 
     By the outfit's score alone, shorts would stay at a funeral because they go so well with the T-shirt.
     """
-    rest = [style for style in wearing if style != old]
-    completer = OutfitCompleter(snapshot, rest, among, snapshot.taxonomy.group_of[old.category])
+    rest, was = [garment for garment in wearing if garment != old], old.style
+    completer = OutfitCompleter(snapshot, rest, among, snapshot.taxonomy.group_of[was.category])
+    if completer.abstention:
+        return
     suggested = (each.style for each in completer.from_styles(("color",), CANDIDATES_PER_GARMENT).suggestions)
-    candidates = [new for new in suggested if new.category != old.category or {*new.attributes} - {*old.attributes}]
-    outfits = [outfit for style in [old, *candidates] for outfit in ([style], [*rest, style])]
+    candidates = [new for new in suggested if new.category != was.category or {*new.attributes} - {*was.attributes}]
+    outfits = [outfit for one in [old, *map(DescribedGarment, candidates)] for outfit in ([one], [*rest, one])]
     alone_before, whole_before, *after = score_outfits(snapshot, outfits, among)
     for new, alone, whole in zip(candidates, after[::2], after[1::2], strict=True):
         gain = whole.score - whole_before.score + alone.score - alone_before.score
         in_favour = {reason.text: reason for reason in [*alone.reasons, *whole.reasons] if reason.effect > 0}
-        yield Swap(old, new, gain, [*in_favour.values()])
+        yield Swap(was, new, gain, [*in_favour.values()])

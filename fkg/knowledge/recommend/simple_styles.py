@@ -32,10 +32,14 @@ class SimpleStyles:
         # A style with an unknown value has the key of its plain category, whose own column comes first.
         self._columns = {style: column for column, style in reversed([*enumerate(self.style)])}
 
-    def columns_of(self, style: Style) -> list[int]:
-        """Those of its category alone, and of its category with each of its attributes and with its phrase."""
-        parts = [Style(style.category), *(Style(style.category, (attribute,)) for attribute in style.attributes)]
-        return [self._columns[part] for part in parts + [style._replace(attributes=())] * style.estimated]
+    def column_of(self, part: Style) -> int:
+        return self._columns[part]
+
+
+def parts_of(style: Style) -> list[Style]:
+    """Its category alone, and its category with each of its attributes and with its phrase."""
+    parts = [Style(style.category), *(Style(style.category, (attribute,)) for attribute in style.attributes)]
+    return parts + [style._replace(attributes=())] * style.estimated
 
 
 def simple_styles(snapshot: Snapshot, garments: Iterable[Style] = ()) -> SimpleStyles:

@@ -2,14 +2,15 @@ import pytest
 
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.recommend.advice import OutfitFit, outfit_fit, suggest_swaps
+from fkg.knowledge.recommend.advice import OutfitFit, outfit_fit, suggest_removals, suggest_swaps
+from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.scoring import OutfitScore, score_outfits
 
 WORK, BEACH = Slice(occasion="work"), Slice(occasion="beach")
 
 
 def outfit(keys):
-    return [*map(Style.from_key, keys.split())]
+    return [DescribedGarment(Style.from_key(key)) for key in keys.split()]
 
 
 def swaps(snapshot, keys, among):
@@ -37,3 +38,12 @@ def test_what_people_wear_there_needs_no_swap(town):
 def test_an_empty_outfit_or_one_of_groups_gets_no_advice(town):
     assert outfit_fit(town, [], WORK) == OutfitFit(OutfitScore(reasons=[]), OutfitScore(reasons=[]))
     assert swaps(town, "", WORK) == swaps(town, "top clothing", WORK) == []
+
+
+def test_what_is_out_of_place_is_left_off_unless_it_is_needed(town):
+    def left_off(keys, among):
+        return [removal.style.key for removal in suggest_removals(town, outfit(keys), among)]
+
+    assert left_off("t_shirt blazer shorts sandals", BEACH) == ["blazer"]
+    assert left_off("shirt pants dress_shoes sandals", WORK) == ["sandals"]
+    assert left_off("shirt blazer shorts dress_shoes", WORK) == []

@@ -1,16 +1,23 @@
 from itertools import combinations
 
+import numpy as np
+import pytest
+
 from benchmarks.snapshots import snapshot_of
 from benchmarks.synthetic import Generator
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.recommend.completion import complete_outfit
+from fkg.knowledge.recommend.candidates import Candidates
+from fkg.knowledge.recommend.completion import OutfitCompleter, complete_outfit
+from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.items import Item
+from fkg.knowledge.recommend.titles.reader import read_titles
 
 
 def complete(snapshot, wearing, kind=None, texts=None, by=(), first=100, **filters):
     items = texts and [Item(text, text=text) for text in texts]
-    return complete_outfit(snapshot, [*map(Style.from_key, wearing.split())], Slice(**filters), kind, items, by, first)
+    worn = [DescribedGarment(Style.from_key(key)) for key in wearing.split()]
+    return complete_outfit(snapshot, worn, Slice(**filters), kind, items, by, first)
 
 
 def keys(completion):
@@ -55,7 +62,7 @@ def test_a_second_top_is_suggested_only_if_people_layer_the_two(town):
 
 
 def test_a_sparse_slice_backs_off_but_keeps_its_gender(town):
-    completion = complete(town, "shirt", occasion="wedding", gender="male", country="IS")
+    completion = complete(town, "shirt", occasion="work", gender="male", country="IS")
 
     assert "pants" in keys(completion)
     assert not {"skirt", "heels"} & set(keys(completion))
@@ -79,4 +86,52 @@ def test_an_item_with_a_wrong_name_does_not_stop_the_rest(town):
     assert keys(completion) == ["d"]
     assert [each.item_id for each in completion.unresolved] == ["a", "b", "c"]
     assert "Did you mean green" in completion.unresolved[1].message
-    assert complete_outfit(town, [], Slice(), None, [], (), 10) == ([], [], [])
+    assert complete_outfit(town, [], Slice(), None, [], (), 10) == ([], [], [], 0, None)
+
+
+def test_an_occasion_with_too_few_posts_gets_no_ranking(town):
+    completion = complete(town, "shirt", occasion="wedding", gender="male")
+
+    assert not completion.suggestions
+    assert completion.abstention.startswith("The graph has 0 posts with a male look at a wedding")
+
+
+def test_products_for_another_wearer_are_excluded(town):
+    texts = ["Women's white shirt", "Men's white shirt", "Boys white shirt", "white shirt"]
+    completion = complete(town, "pants", texts=texts, gender="male")
+
+    assert set(keys(completion)) == {"Men's white shirt", "white shirt"}
+    assert [each.message.partition(".")[0] for each in completion.excluded] == ["It is for women", "It is for children"]
+    assert set(keys(complete(town, "pants", texts=texts, age_group="child"))) == {"Boys white shirt", "white shirt"}
+    assert len(keys(complete(town, "pants", texts=texts))) == 4
+
+
+def test_repeats_are_pushed_down_and_pages_are_slices_of_one_order(town):
+    items = [Item(f"{color} {number}", text=f"{color} shirt") for color in ("white", "blue") for number in range(9)]
+
+    def ranked(*page):
+        return keys(complete_outfit(town, [DescribedGarment(Style("pants"))], Slice(), None, items, (), *page))
+
+    assert {key.split()[0] for key in ranked(3)} == {"white", "blue"}
+    assert len({key.split()[0] for key in ranked(3, 0, 0)}) == 1
+    assert ranked(2) + ranked(5, 2) + ranked(20, 7) == ranked(18)
+
+
+def test_a_colour_is_not_backed_by_the_popularity_of_its_category(counted):
+    snapshot = counted((85, "jeans sneakers|color=white", {}), (2, "jeans sneakers|color=brown", {}))
+
+    for texts in (None, ["brown sneakers"]):
+        brown = complete(snapshot, "", "shoes", texts, by=("color",)).suggestions[-1]
+        assert all(reason.text.startswith("brown sneakers: ") for reason in brown.fit.reasons)
+
+
+@pytest.mark.parametrize("wearing", [[], ["Navy wool blazer", "shoes"], ["red top", "Slim grey trousers"]])
+def test_scores_in_bulk_are_those_that_are_explained(town, wearing):
+    titles = ["Olive linen chinos", "black shoes", "white striped shirt", "leather tote", "floral dress", "bottoms"]
+    garments, among = read_titles(town.taxonomy, titles), Slice(occasion="work", gender="male")
+    completer = OutfitCompleter(town, read_titles(town.taxonomy, wearing), among, None)
+    scores = completer.scores(Candidates.of(town.taxonomy, garments))
+    explained, allowed = np.array([fit.score for fit in completer.explain(garments)]), np.isfinite(scores)
+
+    assert allowed.sum() > 1
+    assert scores[allowed] == pytest.approx(explained[allowed], abs=1e-4)

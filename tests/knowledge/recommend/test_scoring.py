@@ -2,11 +2,15 @@ import pytest
 
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.recommend.scoring import OutfitScore, score_outfits
+from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.reasons import ReasonBasis
+from fkg.knowledge.recommend.scoring import score_outfits
+from fkg.knowledge.recommend.titles.reader import read_titles
 
 
 def scores(snapshot, *outfits, **filters):
-    return score_outfits(snapshot, [[*map(Style.from_key, outfit.split())] for outfit in outfits], Slice(**filters))
+    described = [[DescribedGarment(Style.from_key(key)) for key in outfit.split()] for outfit in outfits]
+    return score_outfits(snapshot, described, Slice(**filters))
 
 
 def test_what_is_worn_together_scores_above_zero_and_what_is_not_below(town):
@@ -37,8 +41,8 @@ def test_colours_count_beyond_their_categories(town):
 def test_what_is_unknown_or_neutral_scores_zero(town, counted):
     independent = counted(*((25, f"{top} {shoes}", {}) for top in ("shirt", "polo") for shoes in ("boots", "flats")))
 
-    assert scores(town, "", "blazer") == [OutfitScore(), OutfitScore()]
-    assert scores(town, "swimwear hat", occasion="work")[0].score == 0
+    assert [(each.score, bool(each.abstention)) for each in scores(town, "", "blazer")] == [(0, True)] * 2
+    assert [(each.score, each.confidence) for each in scores(town, "swimwear hat")] == [(0, 0)]
     assert scores(independent, "shirt boots")[0].score == 0
 
 
@@ -80,10 +84,10 @@ def test_an_empty_slice_backs_off_to_a_broader_one(town):
     assert narrow.reasons[0].text.endswith("(in a broader slice)")
 
 
-def test_an_unseen_attribute_backs_off_to_its_category(town):
+def test_an_unseen_attribute_leaves_the_score_of_its_category(town):
     plain, purple = scores(town, "blazer pants", "blazer|color=purple pants")
 
-    assert (purple.score, purple.backed_off) == (plain.score, True)
+    assert (purple.score, purple.backed_off) == (plain.score, False)
 
 
 def test_unseen_garments_back_off_to_the_colours_of_the_two_halves(town):
@@ -94,8 +98,58 @@ def test_unseen_garments_back_off_to_the_colours_of_the_two_halves(town):
     assert usual.reasons[0].text.startswith("red upper half with black lower half: 100% of looks")
 
 
-def test_a_group_stands_for_its_most_worn_category(town):
-    assert scores(town, "outer bottom", occasion="work") == scores(town, "blazer pants", occasion="work")
+def test_a_group_is_a_mix_of_its_members(town):
+    best, any_shoes, worst = scores(town, "dress_shoes", "shoes", "sandals", occasion="work", gender="male")
+
+    assert best.score > any_shoes.score > worst.score
+    assert any_shoes.score == pytest.approx(0, abs=0.1)
+    assert not any_shoes.reasons
+
+
+def test_what_is_never_seen_at_an_occasion_counts_against(counted):
+    work = {"occasion": "work"}
+    snapshot = counted((60, "shirt pants tie", work), (60, "shirt pants", work), (200, "t_shirt jeans", {}))
+    odd, usual = scores(snapshot, "swimwear tie", "shirt pants", occasion="work")
+
+    assert odd.score < -0.5 < 0.5 < usual.score
+    assert odd.reasons[0].text == "swimwear at work: 0 of 120 looks"
+    assert odd.confidence < usual.confidence
+
+
+def test_clothes_weigh_more_than_a_bag(counted):
+    snapshot = counted((50, "shirt hat", {"occasion": "work"}), (50, "polo bag", {"occasion": "beach"}))
+    wrong_bag, wrong_top = scores(snapshot, "shirt bag", "polo hat", occasion="work")
+
+    assert wrong_bag.score > wrong_top.score
+
+
+def test_a_reason_says_when_it_is_about_the_whole_category(town):
+    (score,) = scores(town, "blazer|color=purple pants")
+
+    assert score.reasons[0].text.startswith("pants with any blazer: 100% of looks")
+
+
+def test_titles_that_go_together_score_higher_where_nothing_is_counted(counted):
+    snapshot = counted((10, "polo", {}))
+    dress, shorts, heels, sandals = read_titles(
+        snapshot.taxonomy,
+        ["embellished silk evening gown", "distressed denim cutoff shorts", "crystal satin pumps", "rubber flip flops"],
+    )
+    outfits = [[dress, heels], [dress, sandals], [shorts, sandals], [shorts, heels]]
+    evening, mixed, beach, crossed = score_outfits(snapshot, outfits, Slice())
+
+    assert min(evening.score, beach.score) > max(mixed.score, crossed.score)
+    assert evening.reasons[0].basis == ReasonBasis.LEARNED
+
+
+def test_the_learned_compatibility_adapts_to_the_graphs_looks(counted):
+    def preference(*worn):
+        """Neither coats nor boots are worn, so only the learned part can tell."""
+        snapshot = counted(*((1500, f"shirt|color={top} pants|color={bottom}", {}) for top, bottom in worn))
+        red, green = scores(snapshot, "coat|color=red boots|color=red", "coat|color=red boots|color=green")
+        return red.score - green.score
+
+    assert preference(("red", "red"), ("green", "green")) > preference(("red", "green"), ("green", "red")) + 0.1
 
 
 def test_cached_pair_counts_give_the_same_scores(town, monkeypatch):

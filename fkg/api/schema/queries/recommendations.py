@@ -7,27 +7,42 @@ from strawberry import ID, argument, field
 
 from fkg.api.schema import inputs, limits, style_inputs
 from fkg.api.schema.context import Info
-from fkg.api.schema.inputs import Among, By, First, OfCategory
+from fkg.api.schema.inputs import Among, By, First, OfCategory, Offset
 from fkg.api.schema.style_inputs import StyleInput
 from fkg.api.schema.styles import Style, Support
-from fkg.knowledge.recommend import advice, completion, scoring
+from fkg.knowledge.recommend import advice, completion, reasons, scoring
+
+MOST_VARIETY = 10
 
 ForOccasion = Annotated[str | None, argument(description="The occasion that the outfit is for.")]
 Outfit = Annotated[list[StyleInput], argument(description="The outfit's garments.")]
+Variety = Annotated[
+    float, argument(description="How far items that repeat a category and colour are pushed down. 0 orders by score.")
+]
+strawberry.enum(
+    reasons.ReasonBasis,
+    description="A fact of the graph, the learned compatibility, or a rule such as one pair of shoes.",
+)
 
 
-@strawberry.type(description="A counted fact that moved a score, in words.")
+@strawberry.type(description="What moved a score, in words.")
 class Reason:
     text: str = field(description='Such as "pants with blazer: 62% of looks, 1.8 times the usual share".')
     effect: float = field(description="What it added to the score: less than 0 if it spoke against the outfit.")
-    support: Support = field(description="The fact's numbers, in the slice that it was taken from.")
+    support: Support = field(
+        description="The fact's numbers, in the slice that it was taken from. Zeros unless it is counted."
+    )
+    basis: reasons.ReasonBasis = field(description="What it rests on.")
 
 
 @strawberry.type(description="How well garments suit an occasion and each other.")
 class OutfitScore:
     score: float = field(description="0 for neutral or unknown, and comparable across outfit sizes.")
-    backed_off: bool = field(description="Whether a broader slice or style was used.")
+    backed_off: bool = field(description="Whether most of its counted part comes from a broader slice or style.")
     reasons: list[Reason] = field(description="Up to three, the strongest first.")
+    confidence: float = field(description="From 0 to 1: how well the graph's posts cover these garments' categories.")
+    abstention: str | None = field(description="Why there is too little to go on, if so. Do not rank by it then.")
+    error: str | None = field(description="In `scoreOutfits`, why this outfit could not be read. Its score is then 0.")
 
 
 @strawberry.type(description="A garment to add.")
@@ -45,9 +60,11 @@ class Unresolved:
 
 @strawberry.type(description="What to add to a partial outfit.")
 class Completion:
-    suggestions: list[Suggestion] = field(description="The best first.")
+    suggestions: list[Suggestion] = field(description="The best first, with repeats pushed down by `variety`.")
     unresolved: list[Unresolved] = field(description="The items that were not understood. The rest are still ranked.")
     excluded: list[Unresolved] = field(description="The items that cannot be added, such as a skirt to a dress.")
+    total_count: int = field(description="The suggestions on all pages.")
+    abstention: str | None = field(description="Why nothing is ranked, if the occasion has too few posts to go on.")
 
 
 @strawberry.type(description="The two parts of an outfit's score.")
@@ -62,6 +79,13 @@ class Swap:
     style: Style = field(description="A category with a colour.")
     gain: float = field(description="What it adds to the outfit's score, plus what it adds to the garment's own.")
     reasons: list[Reason] = field(description="What speaks for the new garment, and then for the new outfit.")
+
+
+@strawberry.type(description="A garment that the outfit is better without.")
+class Removal:
+    style: Style = field(description="One of `wearing`.")
+    gain: float = field(description="What the outfit's score rises by.")
+    reasons: list[Reason] = field(description="What speaks against the garment.")
 
 
 @strawberry.type
@@ -80,16 +104,20 @@ class RecommendationQuery:
         items: Annotated[list[style_inputs.Item] | None, argument(description="The candidates to rank.")] = None,
         by: By = (),
         first: First = 10,
+        offset: Offset = 0,
+        variety: Variety = 1.0,
     ) -> completion.Completion:
         taxonomy = info.context.taxonomy
         found = info.context.count(
             completion.complete_outfit,
-            style_inputs.garments_of("wearing", wearing, info.context),
+            style_inputs.described_garments("wearing", wearing, info.context),
             inputs.slice_of(among, occasion, taxonomy),
             inputs.kind_of(category, taxonomy),
             None if items is None else [item.plain() for item in limits.at_most("items", items)],
             inputs.dimensions_of(by, category, taxonomy),
             limits.within("first", first),
+            limits.within("offset", offset),
+            limits.within("variety", variety, most=MOST_VARIETY),
         )
         info.context.spend(len(found.suggestions))
         return found
@@ -104,22 +132,22 @@ class RecommendationQuery:
         occasion: ForOccasion = None,
         among: Among = None,
     ) -> list[scoring.OutfitScore]:
-        taxonomy = info.context.taxonomy
-        return info.context.count(
-            scoring.score_outfits,
-            [
-                style_inputs.garments_of("an outfit", outfit, info.context)
-                for outfit in limits.at_most("outfits", outfits)
-            ],
-            inputs.slice_of(among, occasion, taxonomy),
-        )
+        context = info.context
+        looks = inputs.slice_of(among, occasion, context.taxonomy)
+        read = style_inputs.described_outfits(limits.at_most("outfits", outfits), context)
+        scores = context.count(scoring.score_outfits, [[] if isinstance(one, str) else one for one in read], looks)
+        for number, error in enumerate(read):
+            if isinstance(error, str):
+                scores[number] = scoring.OutfitScore(error=error)
+                context.partial_errors.append({"message": error, "path": [*info.path.as_list(), number]})
+        return scores
 
     @field(description="An outfit's score, divided into its two parts.", graphql_type=OutfitFit)
     def outfit_fit(
         self, info: Info, wearing: Outfit, occasion: ForOccasion = None, among: Among = None
     ) -> advice.OutfitFit:
         taxonomy = info.context.taxonomy
-        garments = style_inputs.garments_of("wearing", wearing, info.context)
+        garments = style_inputs.described_garments("wearing", wearing, info.context)
         return info.context.count(advice.outfit_fit, garments, inputs.slice_of(among, occasion, taxonomy))
 
     @field(
@@ -130,5 +158,16 @@ class RecommendationQuery:
         self, info: Info, wearing: Outfit, occasion: ForOccasion = None, among: Among = None
     ) -> list[advice.Swap]:
         taxonomy = info.context.taxonomy
-        garments = style_inputs.garments_of("wearing", wearing, info.context)
+        garments = style_inputs.described_garments("wearing", wearing, info.context)
         return info.context.count(advice.suggest_swaps, garments, inputs.slice_of(among, occasion, taxonomy))
+
+    @field(
+        description="The garments to leave off, by falling gain. The outfit stays dressed without any one of them.",
+        graphql_type=list[Removal],
+    )
+    def leave_off(
+        self, info: Info, wearing: Outfit, occasion: ForOccasion = None, among: Among = None
+    ) -> list[advice.Removal]:
+        looks = inputs.slice_of(among, occasion, info.context.taxonomy)
+        garments = style_inputs.described_garments("wearing", wearing, info.context)
+        return info.context.count(advice.suggest_removals, garments, looks)

@@ -1,0 +1,85 @@
+"""Says in words what moved a score."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from typing import Any, NamedTuple
+
+from fkg.domain.styles import Style
+from fkg.domain.taxonomy import Taxonomy
+from fkg.knowledge.counting.support import TIE_DECIMALS, Support
+from fkg.knowledge.queries.summary import occasion_phrase
+from fkg.knowledge.recommend.evidence import Evidence, FactKind
+from fkg.knowledge.recommend.garments import DescribedGarment
+
+MAX_REASONS = 3
+# The support of a reason that is not counted.
+NO_SUPPORT = Support(count=0, posts=0, total=0, share=0, lift=0, weight=0, distinctiveness=1)
+QUOTED_CHARACTERS = 80
+
+
+class ReasonBasis(Enum):
+    COUNTED = "counted"
+    LEARNED = "learned"
+    RULE = "rule"
+
+
+class Reason(NamedTuple):
+    text: str
+    effect: float
+    support: Support = NO_SUPPORT
+    basis: ReasonBasis = ReasonBasis.COUNTED
+
+
+def strongest_reasons(reasons: Iterable[Reason]) -> list[Reason]:
+    return sorted(reasons, key=lambda reason: -round(abs(reason.effect), TIE_DECIMALS))[:MAX_REASONS]
+
+
+def clash_reason(one: Style, other: Style, effect: float, taxonomy: Taxonomy) -> Reason:
+    text = f"{one.name(taxonomy)} with {other.name(taxonomy)}: not worn together"
+    return Reason(text, effect, basis=ReasonBasis.RULE)
+
+
+def learned_reason(one: DescribedGarment, other: DescribedGarment, effect: float, taxonomy: Taxonomy) -> Reason:
+    first, second = (garment.text[:QUOTED_CHARACTERS] or garment.style.name(taxonomy) for garment in (one, other))
+    text = f"{second} with {first}: the learned model finds them {'a good' if effect > 0 else 'a poor'} match"
+    return Reason(text, effect, basis=ReasonBasis.LEARNED)
+
+
+def counted_reason(
+    fact: Mapping[str, Any], given: Style, other: Style, evidence: Evidence, taxonomy: Taxonomy
+) -> Reason:
+    """`given` and `other` are the garments. A fact about their whole category says so: "any sneakers"."""
+    support, kind = Support(*(fact[name] for name in Support._fields)), fact["kind"]
+    among, counted = (
+        evidence.slices[kind][fact["step"]],
+        [evidence.styles.style[fact[one]] for one in ("given", "other")],
+    )
+    if fact["pooled"]:
+        halves = ["upper", "lower"] if evidence.styles.is_attribute_on["upper"][fact["given"]] else ["lower", "upper"]
+        counted = [style._replace(category=f"{half} half") for style, half in zip(counted, halves, strict=True)]
+    first, second = (
+        "any " * (_is_bare(style) and not _is_bare(garment)) + style.name(taxonomy)
+        for style, garment in zip(counted, (given, other), strict=True)
+    )
+    subject = [
+        second,
+        f"with {first}" if kind == FactKind.PAIRING else "",
+        f"on {among.gender} wearers" if kind == FactKind.WEARER else "",
+        occasion_phrase(among.occasion) if among.occasion else "",
+    ]
+    about = "an estimated " * any(style.estimated for style in counted)
+    against = f", {support.lift:.1f} times the usual share" if support.count and kind != FactKind.POPULARITY else ""
+    broader = " (in a broader slice)" if fact["step"] else ""
+    text = f"{' '.join(filter(None, subject))}: {about}{_how_many(support, fact['rare'])} looks{against}{broader}"
+    return Reason(text, fact["effect"], support)
+
+
+def _is_bare(style: Style) -> bool:
+    return not style.attributes and not style.estimated
+
+
+def _how_many(support: Support, rare: bool) -> str:
+    """A percentage would hide how few looks a rare fact rests on."""
+    if rare or not support.count:
+        return f"{support.count:,} of {support.total:,}"
+    return "under 1% of" if support.share < 0.01 else f"{support.share:.0%} of"
