@@ -16,7 +16,7 @@ from fkg.domain.photos import Photo
 from fkg.domain.records import Garment, Record
 from fkg.domain.taxonomy import SHIPPED_FILE, Taxonomy, read_taxonomy
 from fkg.folders import cache_folder, write_atomically
-from fkg.knowledge.concepts.starter import starter_categories
+from fkg.knowledge.concepts.starter import starter_categories, translations
 from fkg.vision.extractor import Extractor
 from fkg.vision.models.checkpoints import save_network
 from fkg.vision.models.projection import PHRASE_CLASSES
@@ -25,7 +25,7 @@ from fkg.vision.models.weights import PROJECTION
 from model_recipe.concepts import ship_probes
 from model_recipe.descriptions import FOLDER, DescribedPhoto, checked_phrases, described_photos, largest_person
 from model_recipe.phrase_labels import label_garments
-from model_recipe.projection_training import train_classifier, train_projection
+from model_recipe.projection_training import align_languages, train_classifier, train_projection
 
 
 class GarmentFeatures(msgspec.Struct):
@@ -69,8 +69,11 @@ def rebuild(
     labels = label_garments([(photo, garments[photo.name]) for photo in photos], taxonomy, withheld)
     rivals = embed_prompts([phrase for phrase in starter_categories() if phrase not in withheld])
     projection = train_projection(labels, embed_prompts(labels.phrases), rivals, progress_bar)
+    pairs = {text: english for text, english in translations().items() if english not in withheld}
+    align_languages(projection, *map(embed_prompts, (labels.phrases, [*pairs], [*pairs.values()])), progress_bar)
     texts = classified_texts(taxonomy)
-    train_classifier(projection.classify, embed_prompts([*texts]), [*texts.values()], progress_bar)
+    classes = torch.tensor([*map(PHRASE_CLASSES.index, texts.values())])
+    train_classifier(projection.classify, embed_prompts([*texts]), classes, progress_bar)
     save_network(projection, PROJECTION)
     ship_probes()
 

@@ -11,7 +11,7 @@ from fkg.domain.progress import Progress
 from fkg.domain.records import EMBEDDING_SIZE
 from fkg.learning.train.loop import optimise
 from fkg.vision.models import siglip
-from fkg.vision.models.projection import FEATURES, PHRASE_CLASSES, Projection
+from fkg.vision.models.projection import FEATURES, Projection
 from model_recipe.phrase_labels import PhraseLabels
 
 STEPS, BATCH = 400, 512
@@ -22,6 +22,7 @@ GARMENT_PENALTY, PHRASE_PENALTY, BIAS_PENALTY = 7e-3, 1e-2, 1e-3
 CHECKED_WEIGHT = 3
 # A description leaves out much of what is true, which lowers the log-odds that it says so.
 OMITTED = -1.0
+ALIGNMENT_PENALTY = 0.2
 
 
 class Adjusted(nn.Module):
@@ -87,8 +88,7 @@ def train_projection(labels: PhraseLabels, phrases: Tensor, rivals: Tensor, prog
     return _finished(trainee, features)
 
 
-def train_classifier(layer: nn.Linear, texts: Tensor, classes: Sequence[str], progress: Progress) -> None:
-    targets = torch.tensor([*map(PHRASE_CLASSES.index, classes)])
+def train_classifier(layer: nn.Linear, texts: Tensor, targets: Tensor, progress: Progress) -> None:
     classifier = Adjusted(torch.zeros_like(layer.weight.T), texts, _spreads(texts) / 10, noise=0.2)
 
     def losses(steps: range) -> Iterator[Tensor]:
@@ -97,6 +97,23 @@ def train_classifier(layer: nn.Linear, texts: Tensor, classes: Sequence[str], pr
     optimise("Training the classifier", classifier, losses, steps=STEPS, learning_rate=1e-2, progress=progress)
     with torch.no_grad():
         classifier.copy_to(layer)
+
+
+def align_languages(
+    projection: Projection, english: Tensor, translations: Tensor, originals: Tensor, progress: Progress
+) -> None:
+    """Fits the correction that takes a translation to its original's probe, and what tells that it is needed."""
+    texts, meant = torch.cat([english, translations]), torch.cat([english, originals])
+    train_classifier(projection.is_foreign, texts, (torch.arange(len(texts)) >= len(english)).long(), progress)
+    with torch.no_grad():
+        inputs, wanted = (
+            torch.column_stack([texts, torch.ones(len(texts))]),
+            projection.phrase(meant) - projection.phrase(texts),
+        )
+        fitted = torch.linalg.solve(
+            inputs.T @ inputs + ALIGNMENT_PENALTY * torch.eye(inputs.shape[1]), inputs.T @ wanted
+        )
+        projection.to_english.weight.data, projection.to_english.bias.data = fitted[:-1].T.contiguous(), fitted[-1]
 
 
 def features_of(stored: Sequence[bytes]) -> Tensor:

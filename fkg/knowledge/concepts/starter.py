@@ -1,5 +1,6 @@
 """The concepts that ship with fkg. Their probes ship too, so counting them needs no text encoder."""
 
+import csv
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,8 @@ from safetensors.numpy import load_file
 
 PHRASES_FILE = Path(__file__).with_name("starter.toml")
 PROBES_FILE = Path(__file__).with_name("starter.safetensors")
+# A language model wrote these. A cell is empty where its words are also English.
+TRANSLATIONS_FILE = Path(__file__).with_name("translations.csv")
 
 
 @cache
@@ -22,3 +25,10 @@ def starter_categories() -> dict[str, str]:
 @cache
 def starter_probes() -> dict[str, NDArray[Any]]:
     return load_file(PROBES_FILE)
+
+
+@cache
+def translations() -> dict[str, str]:
+    """The English for the concepts and the commonest styles, by their words in eight other languages."""
+    with TRANSLATIONS_FILE.open(encoding="utf-8") as file:
+        return {text: english for english, *texts in [*csv.reader(file)][1:] for text in texts if text}

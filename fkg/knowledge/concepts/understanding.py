@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from fkg.domain.errors import FkgError, UnknownNameError
 from fkg.domain.styles import Style, attribute_values, check_applies, kinds, resolve_attribute, resolve_kind
-from fkg.domain.taxonomy import KEY_SEPARATORS, UPPER_GROUPS, Taxonomy, is_exact
+from fkg.domain.taxonomy import KEY_SEPARATORS, Taxonomy, is_exact
 from fkg.knowledge.concepts.lexicon import Lexicon, Term, key_of
+from fkg.knowledge.concepts.starter import translations
 from fkg.knowledge.concepts.vocabulary import concepts
 from fkg.knowledge.recommend.titles.reader import read_titles
 from fkg.knowledge.snapshot.snapshot import Snapshot, cached_per_snapshot
@@ -75,7 +76,7 @@ def with_category(snapshot: Snapshot, style: Style) -> Style:
     kind = read_phrase(style.name(snapshot.taxonomy)).category
     if kind is None or not snapshot.taxonomy.members(kind):
         hint = _lexicon(snapshot).hint(style.phrase) or ' Name a garment, such as "cargo pants".'
-        raise UnknownNameError(f"{style.name(snapshot.taxonomy)!r} does not seem to be clothing.{hint}")
+        raise UnknownNameError(f"{style.name(snapshot.taxonomy)!r} does not seem to be clothing that fkg sees.{hint}")
     for dimension, value in style.attributes:
         check_applies(kind, dimension, snapshot.taxonomy, value)
     _check_can_estimate(snapshot, style := style._replace(category=kind))
@@ -84,15 +85,16 @@ def with_category(snapshot: Snapshot, style: Style) -> Style:
 
 def _parse_text(snapshot: Snapshot, text: str, given_kind: str | None) -> Style:
     lexicon, taxonomy = _lexicon(snapshot), snapshot.taxonomy
+    if key_of(text) not in lexicon.kinds:
+        text = translations().get(text, text)
     clauses = [[term for term in clause if term.key not in ARTICLES] for clause in lexicon.clauses(text)]
     terms, noun = [*chain(*clauses)], lexicon.noun(clauses)
     _check_one_garment(text, terms, lexicon)
     kind = _narrowest(given_kind, noun and lexicon.kinds[noun.key], text, taxonomy)
-    attributes = _exact_attributes(clauses, noun, kind or "clothing", lexicon)
+    attributes = _exact_attributes(clauses, noun, kind, lexicon)
+    attributes = {term: meaning for term, meaning in attributes.items() if meaning[0] not in _never_told(snapshot)}
     rest = [term for term in terms if term not in attributes]
-    if kind and not {*taxonomy.members(kind)} & {*taxonomy.members(*UPPER_GROUPS, "full", "role")}:
-        for term in (term for term in rest if term.key.endswith(UPPER_BODY) and term.key in lexicon.attributes):
-            check_applies(kind, next(iter(lexicon.attributes[term.key].values()))[0], taxonomy)
+    _check_on_upper_body(kind, rest, lexicon, taxonomy)
     if not rest or (rest == [noun] and rest[0].key in lexicon.exact):
         return Style.of(kind or "clothing", dict(attributes.values()))
     phrase = _without(text, [*attributes], rest)
@@ -100,23 +102,31 @@ def _parse_text(snapshot: Snapshot, text: str, given_kind: str | None) -> Style:
         phrase += f" {kinds(taxonomy)[kind].phrase}"
     if concept := _concepts_by_key(snapshot).get(key_of(phrase)):
         phrase, kind = concept.phrase, _narrowest(given_kind, concept.category, text, taxonomy)
+    elif not kind and all(term.key in lexicon.attributes for term in rest):
+        kind = "clothing"
     elif not given_kind and not _ends_its_clause(noun, clauses):
         kind = UNDECIDED  # As in "dress code", or in another language.
     return Style.of(kind or UNDECIDED, dict(attributes.values()), phrase)
 
 
 def _exact_attributes(
-    clauses: Sequence[Sequence[Term]], noun: Term | None, kind: str, lexicon: Lexicon
+    clauses: Sequence[Sequence[Term]], noun: Term | None, kind: str | None, lexicon: Lexicon
 ) -> dict[Term, tuple[str, str]]:
     """Those that surely describe the garment: not the black of "black and white", "dark black" or "with black belt"."""
     found = {}
     for position, clause in enumerate(clauses):
         if (noun in clause if noun else position == 0) or all(term.key in lexicon.attributes for term in clause):
             qualified = {term for before, term in pairwise(clause) if before.key in SHADES}
-            meanings = {term: lexicon.attributes.get(term.key, {}).get(kind) for term in clause if term is not noun}
+            meanings = {term: _meaning(term, kind, lexicon) for term in clause if term is not noun}
             found |= {term: meaning for term, meaning in meanings.items() if meaning and term not in qualified}
     times = Counter(dimension for dimension, _ in found.values())
     return {term: meaning for term, meaning in found.items() if term.key in lexicon.exact and times[meaning[0]] == 1}
+
+
+def _meaning(term: Term, kind: str | None, lexicon: Lexicon) -> tuple[str, str] | None:
+    """With no garment named, a word such as "midi" does not say of which dimension it is a value."""
+    meanings = lexicon.attributes.get(term.key, {})
+    return meanings.get(kind or "clothing") if kind or len({*meanings.values()}) == 1 else None
 
 
 def _narrowest(given: str | None, named: str | None, text: str, taxonomy: Taxonomy) -> str | None:
@@ -157,10 +167,16 @@ def _check_one_garment(text: str, terms: Sequence[Term], lexicon: Lexicon) -> No
             raise FkgError(f"{text!r} names two garments. Ask for each as a style of its own.")
 
 
+def _check_on_upper_body(kind: str | None, terms: Sequence[Term], lexicon: Lexicon, taxonomy: Taxonomy) -> None:
+    if kind and {*taxonomy.members(kind)}.isdisjoint(taxonomy.members("upper", "full", "role")):
+        for term in terms:
+            if term.key.endswith(UPPER_BODY) and term.key in lexicon.attributes:
+                dimension, _ = next(iter(lexicon.attributes[term.key].values()))
+                check_applies(kind, dimension, taxonomy)
+
+
 def _check_can_estimate(snapshot: Snapshot, style: Style) -> None:
-    """That nobody wears a category is an answer. That none of its garments has an embedding is not."""
-    garments = snapshot.garments_of(style.category or "clothing")
-    if len(snapshot.embedded) and (garments.take(snapshot.embedded).any() or not garments.any()):
+    if not snapshot.embeddings.is_empty() and style.category != "glasses":
         return
     name, wider = style.name(snapshot.taxonomy), _lexicon(snapshot).hint(style.phrase)
     if nearest := read_titles(snapshot.taxonomy, [f"{name}, {style.category}"])[0]:
@@ -168,9 +184,15 @@ def _check_can_estimate(snapshot: Snapshot, style: Style) -> None:
     cause = (
         "Glasses lie on the face, so they have no embedding."
         if style.category == "glasses"
-        else "This graph has no embeddings for it: ingesting the photos again adds them."
+        else "This graph has no embeddings: ingesting the photos again adds them."
     )
     raise FkgError(f"The taxonomy does not name {name!r}, so it would have to be estimated. {cause}{wider}")
+
+
+@cached_per_snapshot(maxsize=1)
+def _never_told(snapshot: Snapshot) -> set[str]:
+    """The dimensions that are better estimated, since no garment has a value for them."""
+    return {name for name, values in snapshot.values.items() if len(snapshot.embeddings) and not values.any()}
 
 
 @cached_per_snapshot(maxsize=1)

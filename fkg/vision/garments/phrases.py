@@ -12,8 +12,9 @@ from fkg.vision.models.text_encoder import embed_texts
 # A phrase is refused from this probability that it is no clothing. Refusing a garment is the worse mistake.
 NOT_CLOTHING = 0.6
 CLOTHES = ("top", "outer", "full", "bottom", "clothing")
-# Below this probability of one group of clothes, a phrase is looked for in all of them.
+# A class with less than this share of the probability gives way to a wider one.
 SURE = 0.8
+WIDER = dict.fromkeys(CLOTHES, "clothing") | dict.fromkeys(("hat", "scarf"), "accessory")
 
 
 class Phrase(NamedTuple):
@@ -34,4 +35,4 @@ def category_of(chances: dict[str, float]) -> str | None:
     if chances["none"] >= NOT_CLOTHING:
         return None
     best = max(chances.keys() - {"none"}, key=chances.__getitem__)
-    return "clothing" if best in CLOTHES and chances[best] < SURE * (1 - chances["none"]) else best
+    return best if chances[best] >= SURE * (1 - chances["none"]) else WIDER.get(best, best)

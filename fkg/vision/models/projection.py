@@ -32,6 +32,9 @@ class Projection(nn.Module):
         self.garment = nn.Linear(FEATURES, EMBEDDING_SIZE - 1)
         # A weight for each of the garment's numbers, and a bias.
         self.phrase = nn.Linear(siglip.WIDTH, EMBEDDING_SIZE)
+        # The labels were in English, so a phrase in another language needs a correction.
+        self.is_foreign = nn.Linear(siglip.WIDTH, 2)
+        self.to_english = nn.Linear(siglip.WIDTH, EMBEDDING_SIZE)
         # The scores of a broad vocabulary of clothes.
         self.rivals = nn.Linear(EMBEDDING_SIZE - 1, rivals)
         # From the garment's numbers and the best rivals' score.
@@ -50,7 +53,8 @@ class Projection(nn.Module):
 
     def probes(self, texts: Tensor) -> Tensor:
         """For each text's embedding, a weight for each byte of a quantised embedding, and then the bias."""
-        weights, bias = self.phrase(texts).split(EMBEDDING_SIZE - 1, dim=1)
+        foreign = self.is_foreign(texts).softmax(dim=1)[:, 1:]
+        weights, bias = (self.phrase(texts) + foreign * self.to_english(texts)).split(EMBEDDING_SIZE - 1, dim=1)
         return torch.cat([torch.cat([weights, torch.ones_like(bias)], dim=1) * self.steps, bias], dim=1)
 
 

@@ -20,14 +20,19 @@ TEXTS = {
     "Black  Cargo-Pant": "pants|color=black|=cargo pants",
     "little black dress": "dress|=little black dress",
     "red mules": "shoes|color=red|=mules",
+    "leopard": "clothing|=leopard",
+    "midi": "clothing|=midi",
+    "turtleneck dress": "dress|=turtleneck dress",
     "crop top": "top|=crop top",
     "dark green coat": "coat|=dark green coat",
     "black and white skirt": "skirt|=black and white skirt",
     "red dress with black belt": "dress|color=red|=dress with black belt",
     "banana|dress=": "dress|=banana dress",
+    "Robe rouge": "dress|color=red",
+    "プリーツスカート": "skirt|=pleated skirt",
     # These need the text encoder.
-    "botas de vaquero": "shoes|=botas de vaquero",
-    "プリーツスカート": "bottom|=プリーツスカート",
+    "botas altas de ante": "shoes|=botas altas de ante",
+    "юбка в складку": "bottom|=юбка в складку",
 }
 ERRORS = {
     StyleWords(): "needs a `category` or a `text`",
@@ -42,13 +47,15 @@ ERRORS = {
     StyleWords(attributes=(("color", "blue"),), text="red dress"): "one color, not both",
     StyleWords(text="aviator glasses"): "Glasses lie on the face",
     StyleWords(text="lawn mower"): "does not seem to be clothing",
+    StyleWords(text="pearl necklace"): "does not seem to be clothing that fkg sees",
     StyleWords(text="red sports car"): "does not seem to be clothing",
 }
 
 
 @pytest.fixture(scope="module")
 def snapshot(taxonomy):
-    return snapshot_of([record("a.jpg", person("dress", "glasses", embeddings={"dress": embedding()}))], taxonomy)
+    dress = "dress|color=red|material=silk|pattern=solid|skirt_length=mini|neckline=v"
+    return snapshot_of([record("a.jpg", person(dress, "glasses", embeddings={"dress": embedding()}))], taxonomy)
 
 
 @pytest.mark.parametrize(("text", "key"), TEXTS.items())
