@@ -1,5 +1,6 @@
 """Sends each GraphQL request to a worker process. Heavy ones and estimates have their own, so no light one waits."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from fkg.api.schema import limits
@@ -7,6 +8,7 @@ from fkg.api.schema.context import Worker
 from fkg.api.schema.execution import GraphQLRequest, GraphQLResponse, load_executor
 from fkg.api.worker_pool import WorkerLostError, WorkerPool
 from fkg.graph.connection import Graph
+from fkg.knowledge.catalogue.catalogue import Catalogue
 from fkg.knowledge.queries.stored_edges import edges_of
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
@@ -15,10 +17,12 @@ HEAVY_WORKERS = 2
 
 
 class Dispatcher:
-    """Its workers all answer from one snapshot."""
+    """Its workers all answer from one snapshot, and one version of each catalogue."""
 
-    def __init__(self, graph: Graph, snapshot: Snapshot, light_workers: int) -> None:
-        load = partial(load_executor, graph, snapshot, edges_of(snapshot))
+    def __init__(
+        self, graph: Graph, snapshot: Snapshot, catalogues: Mapping[str, Catalogue], light_workers: int
+    ) -> None:
+        load = partial(load_executor, graph, snapshot, edges_of(snapshot), catalogues)
         self._pools = {
             Worker.LIGHT: WorkerPool(partial(load, Worker.LIGHT), light_workers),
             Worker.HEAVY: WorkerPool(partial(load, Worker.HEAVY), HEAVY_WORKERS, frees_memory=True),

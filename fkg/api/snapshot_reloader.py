@@ -1,4 +1,4 @@
-"""Keeps a server's snapshot, and the workers that answer from it, in step with the graph."""
+"""Keeps a server's snapshot and catalogues, and the workers that answer from them, in step with the graph."""
 
 import asyncio
 import logging
@@ -8,7 +8,8 @@ from fkg.api.dispatcher import LIGHT_WORKERS, Dispatcher
 from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Graph
-from fkg.graph.version import read_version
+from fkg.graph.version import Version, read_version
+from fkg.knowledge.catalogue.cache import ServedCatalogues
 from fkg.knowledge.snapshot.cache import current_snapshot, is_current
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
@@ -28,10 +29,16 @@ class SnapshotReloader:
         self.edges_count_forgotten_posts = False
         self._graph = graph
         self._workers = workers
-        self.snapshot, self.dispatcher = self._load()
+        self.snapshot, self.catalogues = current_snapshot(graph, taxonomy), ServedCatalogues({}, {})
+        self.snapshot, self.catalogues, self.dispatcher = self._load(read_version(graph))
         self._refresh: asyncio.Task[None] | None = None
         self._deadline = self._fresh_until = 0.0
         self._has_forgotten_posts = False
+
+    @property
+    def state(self) -> object:
+        """It changes whenever an answer may."""
+        return self.snapshot.version, self.snapshot.revision, self.catalogues.announced
 
     async def current(self) -> Snapshot:
         """The snapshot of the latest aggregation. While Neo4j is unreachable, the last one that was loaded."""
@@ -66,9 +73,9 @@ class SnapshotReloader:
                 log.warning("Neo4j's edges count forgotten posts until `fkg forget` or `fkg aggregate` finishes.")
             self.edges_count_forgotten_posts = version.counts_forgotten_posts
             self._has_forgotten_posts = self.snapshot.revision < version.forgot
-            if not is_current(self.snapshot, version):
+            if not (is_current(self.snapshot, version) and self.catalogues.is_current(version)):
                 old = self.dispatcher
-                self.snapshot, self.dispatcher = await asyncio.to_thread(self._load, self.snapshot)
+                self.snapshot, self.catalogues, self.dispatcher = await asyncio.to_thread(self._load, version)
                 self._has_forgotten_posts = False
                 old.retire()
             self.fault = None
@@ -77,6 +84,10 @@ class SnapshotReloader:
                 log.warning("Answering from the knowledge last loaded. %s", error)
             self.fault = str(error)
 
-    def _load(self, loaded: Snapshot | None = None) -> tuple[Snapshot, Dispatcher]:
-        snapshot = current_snapshot(self._graph, self.taxonomy, loaded)
-        return snapshot, Dispatcher(self._graph, snapshot, self._workers)
+    def _load(self, version: Version) -> tuple[Snapshot, ServedCatalogues, Dispatcher]:
+        """What has not changed is kept."""
+        snapshot = self.snapshot
+        if not is_current(snapshot, version):
+            snapshot = current_snapshot(self._graph, self.taxonomy, snapshot)
+        catalogues = self.catalogues.updated(self._graph, self.taxonomy, version)
+        return snapshot, catalogues, Dispatcher(self._graph, snapshot, catalogues.by_name, self._workers)

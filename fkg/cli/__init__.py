@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from fkg.cli import concept, db
+from fkg.cli import catalogue, concept, db
 from fkg.cli.ask import match, wear
 from fkg.cli.cypher import cypher
 from fkg.cli.doctor import doctor
@@ -25,6 +25,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 100_000
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(db.app, name="db")
 app.add_typer(concept.app, name="concept")
+app.add_typer(catalogue.app, name="catalogue")
 app.command()(doctor)
 app.command()(ingest)
 app.command()(tag)

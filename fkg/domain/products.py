@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import UntrackedStruct
-
-UNISEX = "unisex"
+from fkg.domain.styles import Style
 
 
 class Product(UntrackedStruct, kw_only=True):
     id: str
     # What its source says.
     title: str | None = None
+    title_is_file_name: bool = False
     price: float | None = None
     currency: str | None = None
     in_stock: bool = True
@@ -40,6 +40,23 @@ class Product(UntrackedStruct, kw_only=True):
     embedding: bytes | None = None
     # A hash of all that these were made from.
     description_key: str | None = None
+
+
+class FoundProduct(NamedTuple):
+    """A product as an answer gives it."""
+
+    id: str
+    title: str
+    price: float | None
+    currency: str | None
+    in_stock: bool
+    link: str | None
+    image_link: str | None
+    picture: str | None
+    gender: str | None
+    for_children: bool
+    style: Style | None
+    catalogue: str
 
 
 class Listing(NamedTuple):

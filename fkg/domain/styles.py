@@ -42,6 +42,11 @@ class Style(NamedTuple):
     def estimated(self) -> bool:
         return bool(self.phrase)
 
+    @property
+    def in_color(self) -> "Style":
+        """Its category with only its colour, if it has one."""
+        return Style(self.category, tuple(pair for pair in self.attributes if pair[0] == "color"))
+
     def name(self, taxonomy: Taxonomy) -> str:
         """The style in words, such as "red sleeveless dress"."""
         values = dict(self.attributes)

@@ -97,4 +97,4 @@ def _linked_styles(key: str | None) -> set[Style]:
     if key is None:
         return set()
     style = Style.from_key(key)
-    return {Style(style.category), Style(style.category, tuple(one for one in style.attributes if one[0] == "color"))}
+    return {Style(style.category), style.in_color}

@@ -15,6 +15,7 @@ from fkg.vision.images.crops import PERSON_SIZE, frame_of, scaled, to_pixels, wi
 from fkg.vision.images.decoding import DecodedPhoto, decode
 from fkg.vision.images.fingerprints import fingerprint
 from fkg.vision.images.monochrome import without_colors
+from fkg.vision.images.plain_picture import plain_picture
 from fkg.vision.looks import Crop, RecognisedLook
 from fkg.vision.models import context, siglip
 from fkg.vision.person_detection import detector_pixels
@@ -66,7 +67,11 @@ class RecordBuilder:
         everyone = list(map(self._in_photo, self.everyone))
         for number, (person, look) in enumerate(zip(record.people, self.looks, strict=True)):
             worn = replace(look, person=person)  # The occasion may have changed a garment's category.
-            if person.may_be_shown and (jpeg := blurred_picture(self.picture, worn, everyone, self.monochrome)):
+            # Only a catalogue's photo can have a look and nobody in it.
+            jpeg = None if everyone or "head" in person.visible else plain_picture(self.picture)
+            if not jpeg and person.may_be_shown:
+                jpeg = blurred_picture(self.picture, worn, everyone, self.monochrome)
+            if jpeg:
                 person.picture = f"{self.photo.sha256[:2]}/{self.photo.sha256[2:32]}-{number}.jpg"
                 record.pictures[person.picture] = jpeg
 

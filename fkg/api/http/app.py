@@ -1,4 +1,4 @@
-"""The web application: GraphQL, its console, the explorer, the pictures of looks, and a health check."""
+"""The web application: GraphQL, its console, the explorer, the pictures of looks and products, and a health check."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -66,7 +66,10 @@ def create_app(
         return JSONResponse({"status": "ok"})
 
     async def picture(request: Request) -> Response:
-        path = await asyncio.to_thread(find_picture, await reloader.current(), request.path_params["look"])
+        snapshot, name = await reloader.current(), request.path_params["name"]
+        path = await asyncio.to_thread(
+            lambda: find_picture(snapshot, name) or reloader.catalogues.picture(f"{name}.jpg")
+        )
         if not path:
             return PlainTextResponse("There is no such picture.", 404)
         return FileResponse(path, media_type="image/jpeg", headers={"Cache-Control": "private, no-cache"})
@@ -81,7 +84,7 @@ def create_app(
     graphql = GraphQLEndpoint(reloader, links, cache)
     routes = [
         Route("/graphql", WithConsole(guarded(request_response(graphql.answer))), methods=["GET", "POST"]),
-        Route("/pictures/{look}.jpg", picture, middleware=[Middleware(guarded)]),
+        Route("/pictures/{name:path}.jpg", picture, middleware=[Middleware(guarded)]),
         Route("/health", health),
         *explorer_routes(reloader, guarded, model),
         Mount("/static", StaticFiles(directory=STATIC)),

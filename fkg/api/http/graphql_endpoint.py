@@ -22,7 +22,7 @@ class GraphQLEndpoint:
         self._reloader = reloader
         self._links = links
         self._cache = LRUCache[bytes, GraphQLResponse](CACHE_BYTES if cache else 0, _size)
-        self._cached_state: tuple[str | None, int] | None = None
+        self._cached_state: object = None
 
     async def answer(self, request: Request) -> Response:
         if request.method != "POST":
@@ -34,8 +34,8 @@ class GraphQLEndpoint:
         return Response(response.body, response.status, media_type=JSON)
 
     async def _execute(self, request: Request, body: bytes) -> GraphQLResponse:
-        snapshot = await self._reloader.current()
-        if (state := (snapshot.version, snapshot.revision)) != self._cached_state:
+        await self._reloader.current()
+        if (state := self._reloader.state) != self._cached_state:
             self._cache.clear()
             self._cached_state = state
         key = blake2b(body, digest_size=16).digest()

@@ -1,6 +1,6 @@
 """What the resolvers of one request share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -10,6 +10,7 @@ from fkg.api.schema import limits
 from fkg.domain.errors import FkgError
 from fkg.domain.styles import Style
 from fkg.graph.connection import Graph
+from fkg.knowledge.catalogue.catalogue import Catalogue
 from fkg.knowledge.concepts.understanding import StyleWords, parse, with_category
 from fkg.knowledge.queries.stored_edges import StoredEdges
 from fkg.knowledge.snapshot.snapshot import Snapshot
@@ -35,12 +36,20 @@ class WrongWorkerError(Exception):
 
 class Context:
     def __init__(
-        self, graph: Graph, snapshot: Snapshot, edges: StoredEdges, worker: Worker, address: str, links: bool
+        self,
+        graph: Graph,
+        snapshot: Snapshot,
+        edges: StoredEdges,
+        catalogues: Mapping[str, Catalogue],
+        worker: Worker,
+        address: str,
+        links: bool,
     ) -> None:
         self.graph = graph
         self.snapshot = snapshot
         self.taxonomy = snapshot.taxonomy
         self.edges = edges
+        self.catalogues = catalogues
         self.worker = worker
         self.links = links
         # Whether the same request gets the same answer until the next aggregation.
@@ -70,6 +79,12 @@ class Context:
         if style.estimated or words.text is not None:
             self.understood[words] = style
         return style
+
+    def catalogue(self, name: str) -> Catalogue:
+        if name not in self.catalogues:
+            hint = f"Choose from {', '.join(self.catalogues)}." if self.catalogues else "`fkg catalogue add` makes one."
+            raise FkgError(f"There is no catalogue {name[:100]!r}. {hint}")
+        return self.catalogues[name]
 
     def need_estimates(self) -> None:
         if self.worker != Worker.ESTIMATING:

@@ -42,8 +42,14 @@ COUNTS = {
     "scoreOutfits": 3,
     "rising": 8,
     "similarLooks": 5,
+    "recommendOutfits": 6,
+    "catalogues": 0,
+    "product": 0,
+    "products": 0,
 }
-COUNTS_PER_GARMENT = {"completeOutfit": 1, "outfitFit": 1, "swaps": 4, "leaveOff": 2}
+COUNTS_PER_GARMENT = {"completeOutfit": 1, "recommendOutfits": 1, "outfitFit": 1, "swaps": 4, "leaveOff": 2}
+# One pass over a catalogue costs 1 for so many products, and building an outfit of them costs this much.
+PRODUCTS_PER_UNIT, BUILDING = 40, 500
 INPUT_VALUE = 5
 # Reading a product's `text` costs as much as so many other values.
 VALUES_PER_TEXT = 3
@@ -57,6 +63,8 @@ LONGER_LISTS = {
     "values": 15,
     "types": 100,
     "concepts": 500,
+    "catalogues": 20,
+    "products": 6,
 }
 
 
@@ -136,7 +144,8 @@ class _Estimator:
         arguments = {one.name.value: value_from_ast_untyped(one.value, self._variables) for one in node.arguments or ()}
         cost = 1
         if parent is self._schema.query_type and not name.startswith("__"):
-            cost += self._counting(name, arguments) + INPUT_VALUE * _count_values(arguments)
+            cost += self._counting(name, arguments) + self._searching(name, arguments)
+            cost += INPUT_VALUE * _count_values(arguments)
         if field and "first" in field.args:
             given = arguments.get("first")
             asked = given if isinstance(given, int | float) and given >= 0 else field.args["first"].default_value
@@ -155,9 +164,19 @@ class _Estimator:
         return cost
 
     def _counting(self, query: str, arguments: dict[str, Any]) -> int:
-        garments = _length(arguments.get("wearing"), limits.GARMENTS)
+        garments = sum(_length(arguments.get(name), limits.GARMENTS) for name in ("wearing", "withProducts"))
         counts = COUNTS.get(query, 1) + COUNTS_PER_GARMENT.get(query, 0) * garments
         return counts * (COUNTING + self._context.snapshot.size // LOOKS_PER_UNIT)
+
+    def _searching(self, query: str, arguments: dict[str, Any]) -> int:
+        first = arguments.get("first")
+        outfits = int(min(max(first, 0), limits.OUTFITS)) if isinstance(first, int | float) else 5
+        passing = 0 if query == "product" else self._products_in(arguments) // PRODUCTS_PER_UNIT
+        return passing + BUILDING * outfits * (query == "recommendOutfits")
+
+    def _products_in(self, arguments: dict[str, Any]) -> int:
+        stored = self._context.catalogues.get(name) if isinstance(name := arguments.get("catalogue"), str) else None
+        return len(stored.table) if stored else 0
 
     def _most_rows(self, parent: Any, name: str, arguments: dict[str, Any]) -> int:
         """What this graph can give at most, whatever `first` is."""
@@ -175,6 +194,10 @@ class _Estimator:
                 return edges.styles_with_matches
             case "Query", "looks" | "similarLooks" | "outfits":
                 return min(snapshot.size, limits.LIST_SIZE)
+            case "Query", "recommendOutfits":
+                return limits.OUTFITS
+            case "Query", "products" | "completeOutfit" if arguments.get("catalogue"):
+                return min(self._products_in(arguments), limits.LIST_SIZE)
             case "Query", "whatToWear" | "matches" | "rising" | "compare" | "completeOutfit":
                 if items := _length(arguments.get("items"), limits.LIST_SIZE):
                     return items

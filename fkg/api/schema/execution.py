@@ -1,7 +1,7 @@
 """Turns the body of a GraphQL request into the body of its response. This is the job of a worker process."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -13,6 +13,7 @@ from fkg.api.schema import limits
 from fkg.api.schema.context import Context, Worker, WrongWorkerError
 from fkg.api.schema.root import schema
 from fkg.graph.connection import Graph
+from fkg.knowledge.catalogue.catalogue import Catalogue
 from fkg.knowledge.queries.stored_edges import StoredEdges
 from fkg.knowledge.recommend.simple_styles import simple_styles
 from fkg.knowledge.snapshot.snapshot import Snapshot
@@ -47,11 +48,11 @@ class Operation(msgspec.Struct, rename="camel"):
 
 
 def load_executor(
-    graph: Graph, snapshot: Snapshot, edges: StoredEdges, worker: Worker
+    graph: Graph, snapshot: Snapshot, edges: StoredEdges, catalogues: Mapping[str, Catalogue], worker: Worker
 ) -> Callable[[GraphQLRequest], GraphQLResponse | Worker]:
     if worker == Worker.LIGHT:
         simple_styles(snapshot)  # The slowest thing to derive, so no light request should be the first to need it.
-    return partial(_execute, partial(Context, graph, snapshot, edges, worker))
+    return partial(_execute, partial(Context, graph, snapshot, edges, catalogues, worker))
 
 
 def _execute(new_context: Callable[[str, bool], Context], request: GraphQLRequest) -> GraphQLResponse | Worker:

@@ -19,6 +19,7 @@ from fkg.api.schema import limits
 from fkg.api.schema.context import WrongWorkerError
 from fkg.api.schema.cost import CostLimiter
 from fkg.api.schema.queries.boards import BoardQuery
+from fkg.api.schema.queries.catalogues import CatalogueQuery
 from fkg.api.schema.queries.communities import CommunityQuery
 from fkg.api.schema.queries.comparison import ComparisonQuery
 from fkg.api.schema.queries.concepts import ConceptQuery
@@ -42,6 +43,7 @@ class Query(
     TrendQuery,
     ComparisonQuery,
     CommunityQuery,
+    CatalogueQuery,
     RecommendationQuery,
     RankingQuery,
 ):

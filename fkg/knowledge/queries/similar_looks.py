@@ -5,6 +5,7 @@ import numpy as np
 from fkg.domain.errors import FkgError
 from fkg.domain.records import EMBEDDING_SIZE
 from fkg.domain.styles import Style
+from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.concepts.matching import embedding_rows, score_rows
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.queries.looks import LookPage, best_on_each_look, page_of, row_of
@@ -16,12 +17,12 @@ def similar_looks(
 ) -> LookPage:
     """`garment` is an embedding, or the id of a look that wears one of this category. That look is left out."""
     own = row_of(snapshot, garment) if isinstance(garment, str) else None
-    given = _unit(_decoded(garment) if isinstance(garment, bytes) else _worn_by(snapshot, own, category))
-    # The extractor confuses the categories of a group, except for accessories.
-    group = snapshot.taxonomy.group_of.get(category, category)
-    scope = Style(category if group == "accessory" else group)
+    embedding = decoded_embedding(garment) if isinstance(garment, bytes) else embedding_on(snapshot, own, category)
+    if embedding is None:
+        raise FkgError(f"That look has no {category} with an embedding.")
+    given, scope = unit_embeddings(embedding), Style(comparable_kind(category, snapshot.taxonomy))
     rows = embedding_rows(snapshot, scope)
-    cosines = score_rows(snapshot, rows, lambda embeddings: _unit(embeddings) @ given)
+    cosines = score_rows(snapshot, rows, lambda embeddings: unit_embeddings(embeddings) @ given)
     best = best_on_each_look(snapshot, snapshot.embedded.take(rows), cosines)
     if own is not None:
         best[own] = -np.inf
@@ -29,22 +30,25 @@ def similar_looks(
     return page_of(snapshot, looks, best.take(looks), first, after)._replace(wearing=[scope])
 
 
-def _decoded(embedding: bytes) -> Numbers:
+def comparable_kind(category: str, taxonomy: Taxonomy) -> str:
+    """The extractor confuses the categories of a group, except for accessories."""
+    group = taxonomy.group_of.get(category, category)
+    return category if group == "accessory" else group
+
+
+def decoded_embedding(embedding: bytes) -> Numbers:
     if len(embedding) != EMBEDDING_SIZE:
         raise FkgError(f"An embedding has {EMBEDDING_SIZE} bytes, not {len(embedding):,}.")
     return np.frombuffer(embedding, np.int8)
 
 
-def _worn_by(snapshot: Snapshot, look: int | None, category: str) -> Numbers:
+def embedding_on(snapshot: Snapshot, look: int | None, category: str) -> Numbers | None:
     rows = embedding_rows(snapshot, Style(category))
     own = rows[snapshot.wearer[snapshot.embedded[rows]] == look]
-    if not len(own):
-        raise FkgError(f"That look has no {category} with an embedding.")
-    embedding: Numbers = snapshot.vectors[own[0]]
-    return embedding
+    return snapshot.vectors[own[0]] if len(own) else None
 
 
-def _unit(embeddings: Numbers) -> Numbers:
+def unit_embeddings(embeddings: Numbers) -> Numbers:
     """The last byte only sets the level of probes, so it is left out."""
     floats = embeddings[..., :-1].astype(np.float32)
     unit: Numbers = floats / np.sqrt(np.einsum("...i,...i", floats, floats)).clip(min=1)[..., None]

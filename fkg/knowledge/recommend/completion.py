@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fkg.domain.products import FoundProduct
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.style_numbering import DimensionNames
@@ -33,6 +34,7 @@ class Suggestion(NamedTuple):
     style: Style
     item_id: str | None
     fit: OutfitScore
+    product: FoundProduct | None = None
 
 
 class Unresolved(NamedTuple):

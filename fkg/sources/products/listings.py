@@ -128,7 +128,7 @@ def _first(cell: object) -> object:
 
 def _plain(words: str | None) -> str | None:
     """Shops escape their text for HTML, also where the feed is none."""
-    return words and HTML_ENTITY.sub(lambda entity: unescape(entity[0]), words[:MAX_CHARACTERS])
+    return words and " ".join(HTML_ENTITY.sub(lambda entity: unescape(entity[0]), words[:MAX_CHARACTERS]).split())
 
 
 def _is_in_stock(availability: str) -> bool:

@@ -23,7 +23,7 @@ def run(taxonomy):
 
     def run(body, light=False):
         body = {"query": body} if isinstance(body, str) else body
-        execute = load_executor(None, snapshot, edges, Worker.LIGHT if light else Worker.HEAVY)
+        execute = load_executor(None, snapshot, edges, {}, Worker.LIGHT if light else Worker.HEAVY)
         response = execute(GraphQLRequest(json.dumps(body).encode()))
         return None if response == Worker.HEAVY else json.loads(response.body)
 

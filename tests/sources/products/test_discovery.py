@@ -107,10 +107,10 @@ def test_photos_are_products_unless_there_is_a_table(listed, tmp_path):
     (tmp_path / "mine/shoes").mkdir(parents=True)
     for name in ("blue_jeans 2.jpg", "0af3c2.jpg", "shoes/IMG_0042.HEIC"):
         (tmp_path / "mine" / name).write_bytes(b"photo")
-    assert listed(tmp_path / "mine")[0] == {
-        "mine/0af3c2.jpg": {"title": None, "product_type": None},
-        "mine/blue_jeans 2.jpg": {"title": "blue jeans", "product_type": None},
-        "mine/shoes/IMG_0042.HEIC": {"title": None, "product_type": "shoes"},
+    assert {id: (one["title"], one["product_type"]) for id, one in listed(tmp_path / "mine")[0].items()} == {
+        "mine/0af3c2.jpg": (None, None),
+        "mine/blue_jeans 2.jpg": ("blue jeans", None),
+        "mine/shoes/IMG_0042.HEIC": (None, "shoes"),
     }
     (tmp_path / "mine/list.csv").write_text("id,title,photo\n1,Jeans,0af3c2.jpg\n")
     shutil.make_archive(tmp_path / "mine", "zip", tmp_path / "mine")

@@ -5,11 +5,14 @@ from typing import Annotated
 import strawberry
 from strawberry import ID, argument, field
 
-from fkg.api.schema import inputs, limits, style_inputs
+from fkg.api.schema import inputs, limits, products, style_inputs
 from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import Among, By, First, OfCategory, Offset
+from fkg.api.schema.products import Product, Where, WithProducts
 from fkg.api.schema.style_inputs import StyleInput
 from fkg.api.schema.styles import Style, Support
+from fkg.domain.errors import FkgError
+from fkg.knowledge.catalogue.completion import complete_from_catalogue
 from fkg.knowledge.recommend import advice, completion, reasons, scoring
 
 MOST_VARIETY = 10
@@ -48,7 +51,10 @@ class OutfitScore:
 @strawberry.type(description="A garment to add.")
 class Suggestion:
     style: Style = field(description="For an item, the style that it was understood as.")
-    item_id: ID | None = field(description="Null unless `items` were given.")
+    item_id: ID | None = field(
+        description="An item's or a product's id. Null unless `items` or a `catalogue` is given."
+    )
+    product: Product | None = field(description="Null unless a `catalogue` is given.")
     fit: OutfitScore = field(description="Its fit to the occasion and to what is worn, and a little for popularity.")
 
 
@@ -91,7 +97,7 @@ class Removal:
 @strawberry.type
 class RecommendationQuery:
     @field(
-        description="What to add to a partial outfit. With `items`, ranks the caller's own catalogue or wardrobe.",
+        description="What to add to a partial outfit. With `items` or a `catalogue`, ranks those products.",
         graphql_type=Completion,
     )
     def complete_outfit(
@@ -106,20 +112,28 @@ class RecommendationQuery:
         first: First = 10,
         offset: Offset = 0,
         variety: Variety = 1.0,
+        catalogue: Annotated[str | None, argument(description="In place of `items`: a stored catalogue.")] = None,
+        with_products: WithProducts = None,
+        where: Where = None,
     ) -> completion.Completion:
-        taxonomy = info.context.taxonomy
-        found = info.context.count(
-            completion.complete_outfit,
-            style_inputs.described_garments("wearing", wearing, info.context),
-            inputs.slice_of(among, occasion, taxonomy),
-            inputs.kind_of(category, taxonomy),
-            None if items is None else [item.plain() for item in limits.at_most("items", items)],
-            inputs.dimensions_of(by, category, taxonomy),
-            limits.within("first", first),
-            limits.within("offset", offset),
-            limits.within("variety", variety, most=MOST_VARIETY),
-        )
-        info.context.spend(len(found.suggestions))
+        context, taxonomy = info.context, info.context.taxonomy
+        garments = style_inputs.described_garments("wearing", wearing, context)
+        looks, kind = inputs.slice_of(among, occasion, taxonomy), inputs.kind_of(category, taxonomy)
+        page = limits.within("first", first), limits.within("offset", offset)
+        variety = limits.within("variety", variety, most=MOST_VARIETY)
+        if catalogue is None:
+            if with_products or where:
+                raise FkgError("`withProducts` and `where` need a `catalogue`.")
+            listed = None if items is None else [item.plain() for item in limits.at_most("items", items)]
+            dimensions = inputs.dimensions_of(by, category, taxonomy)
+            found = context.count(completion.complete_outfit, garments, looks, kind, listed, dimensions, *page, variety)
+        elif items is not None:
+            raise FkgError("Give either `items` or a `catalogue`.")
+        else:
+            stored = context.catalogue(catalogue)
+            question = products.question_of(stored, looks, garments, with_products, where)
+            found = context.count(complete_from_catalogue, stored, question, kind, *page, variety)
+        context.spend(len(found.suggestions))
         return found
 
     @field(

@@ -1,0 +1,1 @@
+"""Puts products into a stored catalogue, and takes them out."""

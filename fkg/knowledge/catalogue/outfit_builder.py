@@ -1,0 +1,126 @@
+"""Builds outfits for one wearer. They grow together, a garment at a time, and each avoids what the others have."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from fkg.knowledge.catalogue.catalogue import Catalogue
+from fkg.knowledge.catalogue.completion import OutfitQuestion
+from fkg.knowledge.catalogue.shortlists import Shortlist, shortlists
+from fkg.knowledge.catalogue.slots import SHOES, Slot, optional_slots, ways_to_complete
+from fkg.knowledge.recommend.completion import OutfitCompleter
+from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.scoring import ScoreWeights
+from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
+
+# The best of many products is the one whose learned compatibility errs most, as by a shared brand, so it is damped.
+SEARCH_WEIGHTS = ScoreWeights(learned=0.3 * ScoreWeights().learned)
+# What a product loses for each other outfit that has it, its category in its colour, and its category.
+SAME_PRODUCT, SAME_COLOR, SAME_CATEGORY = 0.5, 0.3, 0.05
+# Sums of prices are inexact.
+PRICE_TOLERANCE = 1e-6
+
+
+class PartialOutfit(NamedTuple):
+    rows: tuple[int, ...]
+    slots_left: tuple[Slot, ...]
+    # Its main clothes, or its shoes if those were given. No two whole outfits have the same.
+    main: frozenset[int] = frozenset()
+
+
+class OutfitBuilder:
+    def __init__(
+        self, snapshot: Snapshot, catalogue: Catalogue, question: OutfitQuestion, budget: float | None
+    ) -> None:
+        self._snapshot, self._catalogue, self.question = snapshot, catalogue, question
+        self._given = question.garments(catalogue)
+        self._prices = np.zeros(len(catalogue.price)) if budget is None else catalogue.price
+        self._budget = (inf if budget is None else budget) + PRICE_TOLERANCE - self._cost(question.products)
+        self._start = self._completer([])
+        self.abstention = self._start.abstention
+        self._shortlists: dict[Slot, Shortlist] = {}
+        self._used = Counter[object]()
+        self._taken: set[frozenset[int]] = set()
+
+    def outfits(self, first: int) -> list[PartialOutfit]:
+        """Those that start from the best garments come first."""
+        if not self._budget >= 0:
+            return []
+        catalogue, question = self._catalogue, self.question
+        ways = ways_to_complete((one.style.category for one in self._given), catalogue.taxonomy)
+        optional = optional_slots(self._snapshot, question.among)
+        rows, to_shortlist = question.candidate_rows(catalogue), [*ways, *([slot] for slot in optional.values())]
+        self._shortlists = shortlists(catalogue, self._start, rows, to_shortlist, self._prices, self._budget)
+        empty = [PartialOutfit((), tuple(way)) for way in ways if self._shortlists.keys() >= {*way}]
+        outfits = empty if ways == [[]] else [one for _ in range(first) if (one := self._grown(empty))]
+        while any(outfit.slots_left for outfit in outfits):
+            self._count_pairings([outfit for outfit in outfits if outfit.slots_left])
+            outfits = [one for outfit in outfits if (one := self._grown([outfit]) if outfit.slots_left else outfit)]
+        return [self._with_optional(outfit, optional) for outfit in outfits]
+
+    def _grown(self, outfits: Sequence[PartialOutfit]) -> PartialOutfit | None:
+        """The one of these that can take the best next garment, with that garment."""
+        choices = [choice for outfit in outfits if (choice := self._best_next(outfit))]
+        if not choices:
+            return None
+        _, outfit = max(choices, key=lambda choice: choice[0])
+        self._use(outfit.rows[-1])
+        if outfit.slots_left in ((), (SHOES,)):
+            self._taken.add(outfit.main)
+        return outfit
+
+    def _best_next(self, outfit: PartialOutfit) -> tuple[float, PartialOutfit] | None:
+        """It leaves enough money for the later slots."""
+        slot, *later = outfit.slots_left
+        shortlist, is_main = self._shortlists[slot], slot != SHOES or not outfit.rows
+        scores = self._scores(shortlist, outfit.rows) - self._repetition(shortlist)
+        kept = sum(self._shortlists[one].prices.min() for one in later)
+        scores[shortlist.prices > self._budget - self._cost(outfit.rows) - kept] = -inf
+        if is_main:
+            scores[[outfit.main | {row} in self._taken for row in shortlist.rows.tolist()]] = -inf
+        row = int(shortlist.rows[scores.argmax()])
+        grown = PartialOutfit((*outfit.rows, row), tuple(later), outfit.main | {row} if is_main else outfit.main)
+        return (float(scores.max()), grown) if scores.max() > -inf else None
+
+    def _with_optional(self, outfit: PartialOutfit, optional: dict[str, Slot]) -> PartialOutfit:
+        """One of each missing group, if that is within the budget and scores no less with its clothes than alone."""
+        group_of = self._catalogue.taxonomy.group_of
+        worn = {group_of.get(one.style.category, one.style.category) for one in self._garments(outfit.rows)}
+        for group, slot in optional.items():
+            if group not in worn and (shortlist := self._shortlists.get(slot)):
+                scores = self._scores(shortlist, [*outfit.main])
+                suits = (scores >= shortlist.scores) & (shortlist.prices <= self._budget - self._cost(outfit.rows))
+                if suits.any():
+                    row = int(shortlist.rows[np.where(suits, scores - self._repetition(shortlist), -inf).argmax()])
+                    outfit = outfit._replace(rows=(*outfit.rows, row))
+                    self._use(row)
+        return outfit
+
+    def _scores(self, shortlist: Shortlist, rows: Sequence[int]) -> Numbers:
+        return self._completer(rows).scores(shortlist.plain) + shortlist.of_details if rows else shortlist.scores
+
+    def _count_pairings(self, outfits: Sequence[PartialOutfit]) -> None:
+        """Counted facts are cached, and counting for many garments at once takes hardly longer than for one."""
+        self._completer([outfit.rows[-1] for outfit in outfits]).scores(self._catalogue.plain_candidates)
+
+    def _use(self, row: int) -> None:
+        style = self._catalogue.candidates[row].style
+        self._used.update([row, style.in_color, style.category])
+
+    def _repetition(self, shortlist: Shortlist) -> Numbers:
+        used, plain = self._used, shortlist.plain
+        of_styles = [SAME_COLOR * used[style] + SAME_CATEGORY * used[style.category] for style in plain.styles]
+        lost: Numbers = np.take(of_styles, plain.style) + [SAME_PRODUCT * used[row] for row in shortlist.rows.tolist()]
+        return lost
+
+    def _completer(self, rows: Sequence[int]) -> OutfitCompleter:
+        return OutfitCompleter(self._snapshot, self._garments(rows), self.question.among, None, SEARCH_WEIGHTS)
+
+    def _garments(self, rows: Sequence[int]) -> list[DescribedGarment]:
+        return [*self._given, *map(self._catalogue.plain_garment_at, rows)]
+
+    def _cost(self, rows: Sequence[int]) -> float:
+        return float(self._prices[[*rows]].sum())

@@ -1,0 +1,77 @@
+"""Whole outfits from a catalogue, the best first."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations, product
+from typing import NamedTuple
+
+import numpy as np
+
+from fkg.domain.errors import FkgError
+from fkg.domain.products import FoundProduct
+from fkg.knowledge.catalogue.catalogue import Catalogue
+from fkg.knowledge.catalogue.completion import OutfitQuestion
+from fkg.knowledge.catalogue.outfit_builder import OutfitBuilder
+from fkg.knowledge.recommend.scoring import OutfitScore, clash, score_outfits
+from fkg.knowledge.snapshot.snapshot import Snapshot
+
+
+class RecommendedOutfit(NamedTuple):
+    products: list[FoundProduct]
+    price: float | None
+    fit: OutfitScore
+
+
+def recommend_outfits(
+    snapshot: Snapshot, catalogue: Catalogue, question: OutfitQuestion, budget: float | None, first: int
+) -> list[RecommendedOutfit]:
+    """If the wearer's gender is open, the genders that the catalogue has products for take turns."""
+    _check_wearable(catalogue, question)
+    questions = [question.with_wearer(catalogue)]
+    if not questions[0].among.gender and catalogue.genders:
+        genders = (replace(question.among, gender=gender) for gender in catalogue.genders)
+        questions = [replace(question, among=among).with_wearer(catalogue) for among in genders]
+    builders = [OutfitBuilder(snapshot, catalogue, one, budget) for one in questions]
+    if all(builder.abstention for builder in builders):
+        raise FkgError(builders[0].abstention)
+    turns = [
+        (turn, builder, outfit)
+        for builder in builders
+        if not builder.abstention
+        for turn, outfit in enumerate(builder.outfits(first))
+    ]
+    # Products for anybody can make the same outfit for two genders.
+    distinct: dict[frozenset[int], tuple[OutfitBuilder, list[int]]] = {}
+    for _, builder, outfit in sorted(turns, key=lambda turn: turn[0]):
+        distinct.setdefault(outfit.main, (builder, [*question.products, *outfit.rows]))
+    chosen = [*distinct.values()][:first]
+    outfits = [
+        outfit
+        for builder in builders
+        for outfit in _scored(snapshot, catalogue, builder.question, [rows for one, rows in chosen if one is builder])
+    ]
+    return sorted(outfits, key=lambda outfit: -outfit.fit.score)
+
+
+def _check_wearable(catalogue: Catalogue, question: OutfitQuestion) -> None:
+    taxonomy = catalogue.taxonomy
+    for one, other in combinations((garment.style for garment in question.garments(catalogue)), 2):
+        pairs = product(taxonomy.members(one.category), taxonomy.members(other.category))
+        if all(clash(*pair, taxonomy) for pair in pairs):
+            raise FkgError(f"No outfit has both the {one.name(taxonomy)} and the {other.name(taxonomy)}.")
+
+
+def _scored(
+    snapshot: Snapshot, catalogue: Catalogue, question: OutfitQuestion, outfits: Sequence[Sequence[int]]
+) -> list[RecommendedOutfit]:
+    garments = [[*question.wearing, *map(catalogue.garment_at, rows)] for rows in outfits]
+    fits = score_outfits(snapshot, garments, question.among) if outfits else []
+    return [_recommended(catalogue, rows, fit) for rows, fit in zip(outfits, fits, strict=True)]
+
+
+def _recommended(catalogue: Catalogue, rows: Sequence[int], fit: OutfitScore) -> RecommendedOutfit:
+    order, price = [*catalogue.taxonomy.categories], catalogue.price[[*rows]].sum()
+    rows = sorted(
+        rows, key=lambda row: order.index(catalogue.taxonomy.members(catalogue.garment_at(row).style.category)[0])
+    )
+    return RecommendedOutfit(catalogue.products_at(rows), None if np.isnan(price) else round(float(price), 3), fit)
