@@ -1,5 +1,6 @@
 # make run PHOTOS=folder   ingest photos, then serve them (PORT= sets the port)
 # make run                 serve the starter records, from a home of their own
+# make run DEMO=trends     serve generated posts with planted trends, from a home of their own
 # make test                lint, type-check and test
 # make install             only build .venv, with what running needs
 # make lock                pin new dependencies (UPGRADE=1 moves every pin to the newest version)
@@ -11,26 +12,34 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 STARTER_HOME := .starter
+DEMO_HOME := .generated-demo
 
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; do \
 	$$name $(IS_RECENT) && echo $$name && exit; done; echo python3)
 
+# Only the command line sets it, since a variable of this name may well be in the environment.
+DEMO :=
+
 # The path reaches the shell as a variable, so any character in it is safe.
 override PHOTOS := $(value PHOTOS)
-export PHOTOS
+export PHOTOS DEMO
 
 .PHONY: install run test lock jars
 
 install: $(INSTALLED)
 
 run: $(INSTALLED)
-	@case "$$PHOTOS" in \
-	  "") unset NEO4J_URI; export FKG_HOME=$(STARTER_HOME); PHOTOS=examples/starter.jsonl; \
+	@case "$$DEMO:$$PHOTOS" in \
+	  trends:) unset NEO4J_URI; export FKG_HOME=$(DEMO_HOME); PHOTOS=$(DEMO_HOME)/generated-posts.jsonl; set -- --keep likes,segment; \
+	      echo "These posts are generated, and their trends are planted. Put FKG_HOME=$(DEMO_HOME) before any command on them, also fkg db stop." >&2; \
+	      mkdir -p $(DEMO_HOME) && $(BIN)/python examples/generated_posts.py "$$PHOTOS" || exit ;; \
+	  [!:]*) echo "The one demonstration is DEMO=trends, and it takes no PHOTOS." >&2; exit 2 ;; \
+	  :) unset NEO4J_URI; export FKG_HOME=$(STARTER_HOME); PHOTOS=examples/starter.jsonl; \
 	      echo "No PHOTOS given: using the starter records. Put FKG_HOME=$(STARTER_HOME) before any command on them, also fkg db stop." >&2 ;; \
-	  "~/"*) PHOTOS="$$HOME/$${PHOTOS#??}" ;; \
+	  ":~/"*) PHOTOS="$$HOME/$${PHOTOS#??}" ;; \
 	esac; \
-	$(BIN)/fkg ingest -- "$$PHOTOS" && exec $(BIN)/fkg serve $(if $(PORT),--port "$(PORT)")
+	$(BIN)/fkg ingest "$$@" -- "$$PHOTOS" && exec $(BIN)/fkg serve $(if $(PORT),--port "$(PORT)")
 
 test: $(INSTALLED_DEV)
 	$(BIN)/ruff check

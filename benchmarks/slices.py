@@ -25,7 +25,7 @@ import psutil
 import typer
 
 from benchmarks.loading import write_records
-from benchmarks.synthetic import CITIES, DAYS, FIRST_DAY, HASHTAGS, Generator
+from benchmarks.synthetic import CITIES, DAYS, FIRST_DAY, HASHTAGS, SEGMENTS, Generator
 from fkg import localdb
 from fkg.cli.terminal import note, print_table
 from fkg.domain.taxonomy import Taxonomy, load_taxonomy
@@ -43,7 +43,7 @@ PLAIN_CYPHER = Path(__file__).with_name("what_to_wear.cypher").read_text(encodin
 TYPES = {"occasion": "String!", "among": "Slice", "by": "[String!]!", "style": "StyleInput!"}
 TYPES |= {"attribute": "AttributeInput!", "wearing": "[StyleInput!]!", "outfits": "[[StyleInput!]!]!"}
 TYPES |= {"key": "ID!", "name": "String!", "this": "Side!", "that": "Side!", "gender": "Gender"}
-SUPPORT = "support { count posts total share lift weight distinctiveness }"
+SUPPORT = "support { count posts authors total share lift weight distinctiveness }"
 FIELDS = {
     "whatToWear": ("occasion among by", f"style {{ category attributes {{ value }} }} {SUPPORT}"),
     "whereToWear": ("style among", f"occasion {SUPPORT}"),
@@ -58,8 +58,9 @@ FIELDS = {
 class Questions:
     """Random values for every argument, with one to three filters. No slice comes twice."""
 
-    def __init__(self, taxonomy: Taxonomy) -> None:
+    def __init__(self, taxonomy: Taxonomy, own_columns: bool = True) -> None:
         self._taxonomy = taxonomy
+        self._left_out = set() if own_columns else {"columns"}
         self._random = random.Random(0)
         self._asked: set[str] = set()
 
@@ -78,7 +79,17 @@ class Questions:
             "since": str(day),
             "until": str(day + timedelta(365)),
         }
-        among = {name: filters[name] for name in sorted(sample([*filters], pick([1, 2, 3])))}
+        least = self._random.randrange(1000)
+        likes, segments = {"name": "likes", "min": least, "max": least + 500}, sample(SEGMENTS, pick([1, 2]))
+        filters |= {
+            "countries": sample(sorted({country for country, *_ in CITIES}), pick([2, 3])),
+            "cities": [city for _, city, *_ in sample(CITIES, pick([2, 3]))],
+            "hashtags": sample(HASHTAGS[:20], pick([2, 5])),
+            "columns": [pick([likes, {"name": "segment", "values": segments}])],
+        }
+        among = {
+            name: filters[name] for name in sorted(sample(sorted(filters.keys() - self._left_out), pick([1, 2, 3])))
+        }
         if str(among) in self._asked:
             return self.draw()
         self._asked.add(str(among))
@@ -109,10 +120,10 @@ def walk(graph: Graph, values: Variables, answer: list[Any]) -> float:
     start = time.perf_counter()
     rows = graph.query(PLAIN_CYPHER, **values)
     seconds = time.perf_counter() - start
-    counted = {(row["category"], *row["values"]): (row["count"], row["posts"]) for row in rows}
+    counted = {(row["category"], *row["values"]): (row["count"], row["posts"], row["authors"]) for row in rows}
     for worn in answer:
         key = (worn["style"]["category"], *(attribute["value"] for attribute in worn["style"]["attributes"]))
-        if counted[key] != (worn["support"]["count"], worn["support"]["posts"]):
+        if counted[key] != tuple(worn["support"][name] for name in ("count", "posts", "authors")):
             sys.exit(f"Cypher and the API disagree on {key} in {values['among']}.")
     return seconds
 
@@ -136,7 +147,10 @@ def serving() -> Iterator[HTTPConnection]:
 
 
 def measure(graph: Graph, taxonomy: Taxonomy, each: int, in_cypher: int) -> None:
-    questions, seconds, answers = Questions(taxonomy), defaultdict(list), []
+    own_columns = bool(graph.query("MATCH (post:Post WHERE post.columns IS NOT NULL) RETURN 1 LIMIT 1"))
+    if not own_columns:
+        print("The kept graph has no own columns, so none is filtered by. Delete its home to have it made anew.")
+    questions, seconds, answers = Questions(taxonomy, own_columns), defaultdict(list), []
     with serving() as server:
         for _ in range(each):
             for field in FIELDS:

@@ -1,6 +1,7 @@
 """Made-up records for tests and benchmarks, whose tastes depend on the occasion, the gender and each other."""
 
 import random
+import zlib
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -28,6 +29,7 @@ CITIES = [
     ("KE", "Nairobi", -1.29, 36.82),
 ]
 HASHTAGS = ["ootd", "style", "vintage", "weekend", *(f"tag{number}" for number in range(500))]
+SEGMENTS = ["Luxury", "Street", "Vintage"]
 FRAMINGS: list[list[Region]] = [
     ["head", "upper", "lower", "feet"],
     ["head", "upper"],
@@ -75,6 +77,9 @@ class Generator:
     def _post(self, name: str) -> Post:
         tags = " ".join(f"#{self._pick(HASHTAGS)}" for _ in range(self._random.randrange(5)))
         post = Post(id=name, caption=tags, author=f"author-{int(AUTHORS * self._random.random() ** 3)}")
+        # Drawn from the name, so that the other facts of a seed stay the same.
+        own = zlib.crc32(name.encode())
+        post.columns = {"segment": SEGMENTS[own % len(SEGMENTS)]} | ({"likes": str(own % 1000)} if own % 7 else {})
         if self._chance(0.85):
             post.taken_at = FIRST_DAY + timedelta(seconds=self._random.randrange(DAYS * 86_400))
         if self._chance(0.7):

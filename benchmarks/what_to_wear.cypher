@@ -5,6 +5,11 @@ WHERE ($country IS NULL OR post.country = $country)
   AND ($season IS NULL OR post.season = toLower($season))
   AND ($months IS NULL OR post.taken_at.month IN $months)
   AND ($hashtag IS NULL OR $hashtag IN post.hashtags)
+  AND ($countries IS NULL OR post.country IN $countries)
+  AND ($cities IS NULL OR post.city IN $cities)
+  AND ($hashtags IS NULL OR any(hashtag IN $hashtags WHERE hashtag IN post.hashtags))
+  AND all(wanted IN coalesce($columns, []) WHERE any(pair IN [own IN post.columns | split(own, '=')]
+    WHERE pair[0] = wanted.name AND coalesce(pair[1] IN wanted.values, wanted.min <= toFloat(pair[1]) <= wanted.max)))
   AND ($since IS NULL OR date(post.taken_at) >= date($since))
   AND ($until IS NULL OR date(post.taken_at) <= date($until))
   AND ($statedOccasion IS NULL OR NOT EXISTS { (post)-[:AT {source: 'picture'}]->() })
@@ -16,4 +21,4 @@ MATCH (person)-[:WEARS]->(garment)
 RETURN
   garment.category AS category,
   [name IN $by | head([(garment)-[:HAS_ATTRIBUTE]->(attribute {dimension: name}) | attribute.value])] AS values,
-  count(there) AS count, count(DISTINCT there) AS posts, count(*) AS anywhere
+  count(there) AS count, count(DISTINCT there) AS posts, count(DISTINCT there.author) AS authors, count(*) AS anywhere

@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import UTC, date
+from datetime import UTC, date, timedelta
 from itertools import combinations
-from math import floor, sqrt
+from math import floor, inf, sqrt
 
 GROUPS = {
     "top": ["t_shirt", "tank_top", "shirt", "blouse", "polo", "sweater", "hoodie"],
@@ -44,6 +44,7 @@ class Look:
     regions: set
     garments: dict
     author: str
+    columns: dict
     # Whose one vote it shares: its author's, or in a graph of few authors its post's.
     voter: str = ""
 
@@ -63,11 +64,18 @@ def looks_of(records):
             guessed = occasion is not None and occasion.source == "picture"
             regions = {*person.visible, *map(region, garments)}
             hashtags = re.findall(r"#(\w+)", post.caption or "")
-            looks.append(Look(post.id, traits, day, hashtags, guessed, regions, garments, post.author or post.id))
+            author = post.author or post.id
+            looks.append(Look(post.id, traits, day, hashtags, guessed, regions, garments, author, post.columns))
     few = len({look.author for look in looks}) < 20
     for look in looks:
         look.voter = look.post if few else look.author
     return looks
+
+
+def has_value(value, wanted):
+    if value is None or value.lower() not in map(str.lower, wanted.get("values", [value])):
+        return False
+    return not wanted.keys() & {"min", "max"} or wanted.get("min", -inf) <= float(value) <= wanted.get("max", inf)
 
 
 def passes(look, name, wanted):
@@ -80,6 +88,11 @@ def passes(look, name, wanted):
             return look.day is not None and look.day.isoformat() <= wanted
         case "hashtag":
             return wanted in look.hashtags
+        case "hashtags" | "cities" | "countries":
+            single = {"hashtags": "hashtag", "cities": "city", "countries": "country"}[name]
+            return any(passes(look, single, one) for one in wanted)
+        case "columns":
+            return all(has_value(look.columns.get(one["name"]), one) for one in wanted)
         case "statedOccasion":
             return not (wanted and look.guessed)
     return (look.traits[name] or "").lower() == wanted.lower()
@@ -222,9 +235,12 @@ def attribute_facts(looks, given, half, min_posts=2):
 
 
 def trend(looks, key, months):
+    """With no `months`, by weeks."""
     dated, periods = [look for look in looks if look.day], defaultdict(list)
     for look in dated:
-        periods[date(look.day.year, (look.day.month - 1) // months * months + 1, 1).isoformat()].append(look)
+        monday = look.day - timedelta(look.day.weekday())
+        start = date(look.day.year, (look.day.month - 1) // months * months + 1, 1) if months else monday
+        periods[start.isoformat()].append(look)
     points = [(start, style_support(key, periods[start], dated)) for start in sorted(periods)]
     return [(start, numbers) for start, numbers in points if numbers["total"]]
 

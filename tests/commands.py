@@ -1,10 +1,12 @@
 """Runs the `fkg` command."""
 
 import io
+import os
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -36,6 +38,19 @@ def serving(*arguments):
         finally:
             server.send_signal(signal.SIGINT)
         assert "Traceback" not in server.stderr.read()
+
+
+@contextmanager
+def make_run(*variables):
+    """`make run` in the environment that these tests run in. Gives the API's address."""
+    installed = [f"BIN={Path(sys.executable).parent}", "--old-file=.venv/.installed"]
+    command, root = ["make", "run", "PORT=0", *installed, *variables], Path(__file__).parents[1]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True, start_new_session=True) as make:
+        try:
+            yield next(line.split()[-1] for line in make.stdout if line.rstrip().endswith("/graphql"))
+        finally:
+            os.killpg(make.pid, signal.SIGINT)
+            make.communicate()
 
 
 def train_briefly(monkeypatch):

@@ -35,7 +35,8 @@ RETURN
     city: [post IN posts | post.city],
     url: [post IN posts | post.url],
     author: [post IN posts | post.author],
-    hashtags: [post IN posts | post.hashtags]
+    hashtags: [post IN posts | post.hashtags],
+    columns: [post IN posts | post.columns]
   } AS posts,
   {
     post: post_of_look,

@@ -25,7 +25,7 @@ First = Annotated[int, typer.Option(min=1, max=10_000, help="The number of rows.
 
 
 def wear(
-    occasion: Annotated[str, typer.Argument(help="Such as conference.")],
+    occasion: Annotated[str | None, typer.Argument(help="Such as conference.")] = None,
     gender: Gender = None,
     age: Age = None,
     country: Country = None,
@@ -36,7 +36,7 @@ def wear(
     distinctive: Distinctive = False,
     first: First = 10,
 ) -> None:
-    """Show what people wear at an occasion."""
+    """Show what people wear, at an occasion or overall."""
     filters = {"occasion": occasion, "gender": gender, "age_group": age, "country": country, "city": city}
     _answer(None, filters | {"season": season}, category, by, distinctive, first)
 
@@ -91,11 +91,11 @@ def _answer(
         title = f"with {style.name(taxonomy)}"
         found = rankings.matches(snapshot, style, among, kind, dimensions, ranking)
     else:
-        title = occasion_phrase(among.occasion or "")
+        title = occasion_phrase(among.occasion) if among.occasion else "overall"
         found = rankings.what_to_wear(snapshot, among, kind, dimensions, ranking)
     if found:
         _print(f"Worn {title}", found, snapshot)
-        note(f"The {'most distinctive' if distinctive else 'surest'} first: a share from few posts counts for less.")
+        note(f"The {'most distinctive' if distinctive else 'surest'} first: a share from few authors counts for less.")
     else:
         note(f"Nothing was seen {title} in two posts or more of this slice.")
         note(coverage_line(snapshot))
@@ -109,8 +109,9 @@ def _print(title: str, found: Sequence["Match | Worn"], snapshot: "Snapshot") ->
             f"{each.support.share:4.0%}",
             f"{each.support.count:,} of {each.support.total:,}",
             f"{each.support.posts:,}",
+            f"{each.support.authors:,}",
             f"{each.support.lift:.1f}×",
         )
         for each in found
     ]
-    print_table([title, "", "Share", "Looks", "Posts", "Lift"], rows)
+    print_table([title, "", "Share", "Looks", "Posts", "Authors", "Lift"], rows)

@@ -12,7 +12,7 @@ def export(
     folder: Annotated[Path, typer.Argument(help="It is made if it is missing.")] = Path("fkg-export"),
     force: Annotated[bool, typer.Option("--force", help="Replace the files of an earlier export.")] = False,
 ) -> None:
-    """Write the knowledge as GraphML, and the triplets and edges as CSV and Parquet."""
+    """Write the knowledge as GraphML, and the looks, triplets and edges as CSV and Parquet."""
     from fkg.domain.taxonomy import load_taxonomy
     from fkg.graph.connection import connect
     from fkg.knowledge.export import export_knowledge

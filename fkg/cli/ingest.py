@@ -16,12 +16,16 @@ if TYPE_CHECKING:
 
 Country = Annotated[str | None, typer.Option(help="The country of the posts that do not say where they are from.")]
 Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only N posts, at random, for a first look.")]
+Keep = Annotated[
+    list[str] | None, typer.Option(metavar="COLUMN", help="Also keep this column of your tables, to filter by.")
+]
 Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Extract on the Ray cluster at this HOST:PORT.")]
 
 
 def ingest(
     sources: Sources,
     country: Country = None,
+    keep: Keep = None,
     sample: Sample = None,
     download: Download = False,
     model: Model = None,
@@ -42,7 +46,7 @@ def ingest(
     taxonomy, skips = load_taxonomy(), SkipList()
     default_country = country_code(country) if country else None
     cluster = None if ray is None else RayCluster(ray)
-    parts = source_groups(sources, taxonomy)
+    parts = source_groups(sources, taxonomy, keep or ())
     extraction = Extraction(taxonomy, model, for_graph=True, cluster=cluster)
     with connect() as graph, closing(IngestReport()) as report:
         Pipeline(graph, extraction, report, progress_bar, skips.add, default_country).run(parts, sample, download)

@@ -34,6 +34,8 @@ class Post(UntrackedStruct, kw_only=True, omit_defaults=True):
     url: str | None = None
     # The source marks the post as a paid partnership.
     sponsored: bool = False
+    # The user's own columns, by name. A number is written as Python would.
+    columns: dict[str, str] = {}
 
     @property
     def moment(self) -> datetime | None:

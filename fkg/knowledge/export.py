@@ -4,18 +4,30 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import polars as pl
 
 from fkg.domain.errors import FkgError
 from fkg.domain.formula_escaping import FORMULA_START
+from fkg.domain.looks import REGIONS
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Graph
 from fkg.graph.knowledge.reader import read_edges
 from fkg.knowledge.snapshot.cache import current_snapshot
+from fkg.knowledge.snapshot.own_columns import own_columns
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
-FILES = ("triplets.csv", "triplets.parquet", "edges.csv", "edges.parquet", "graph.graphml")
+FILES = (
+    "triplets.csv",
+    "triplets.parquet",
+    "edges.csv",
+    "edges.parquet",
+    "graph.graphml",
+    "looks.csv",
+    "looks.parquet",
+)
+LOOK_COLUMNS = ["post", "gender", "age_group"], ["occasion", "guessed", "country", "city", "season", "day"]
 EDGE = pl.Schema(
     {
         **dict.fromkeys(["type", "label", "start", "start_name", "end", "end_name", "gender", "half"], pl.String),
@@ -32,8 +44,9 @@ def export_knowledge(graph: Graph, taxonomy: Taxonomy, folder: Path, replace: bo
         raise FkgError(f"{taken} exists. Choose another folder, or replace it with --force.")
     edges = pl.DataFrame(read_edges(graph), EDGE).sort("type", "label", "start", "end", "gender", "half")
     folder.mkdir(parents=True, exist_ok=True)
+    snapshot = current_snapshot(graph, taxonomy)
     try:
-        for name, table in {"triplets": triplets(current_snapshot(graph, taxonomy)), "edges": edges}.items():
+        for name, table in {"triplets": triplets(snapshot), "edges": edges, "looks": look_table(snapshot)}.items():
             table.write_parquet(folder / f"{name}.parquet")
             words = pl.col(pl.String, pl.Categorical).cast(pl.String)
             table.lazy().with_columns(words.str.replace(FORMULA_START, "'$1")).sink_csv(folder / f"{name}.csv")
@@ -45,18 +58,35 @@ def export_knowledge(graph: Graph, taxonomy: Taxonomy, folder: Path, replace: bo
 
 def triplets(snapshot: Snapshot) -> pl.DataFrame:
     """A row for each garment: who wore it, what it is, and at which occasion, where and when."""
-    who, where = ["post", "gender", "age_group"], ["occasion", "guessed", "country", "city", "season", "day"]
+    who, where = LOOK_COLUMNS
     looks, garments = snapshot.looks[*who, *where][snapshot.wearer], snapshot.garments
     dimensions = snapshot.taxonomy.dimensions
     # A user's own dimension may have the name of another column, as a garment's `season` does.
-    columns = {name: f"garment.{name}" if name in looks.columns else name for name in dimensions}
+    columns = {name: f"garment.{name}" if name in [*looks.columns, "region"] else name for name in dimensions}
+    regions = np.array([REGIONS.index(snapshot.taxonomy.region_of[name]) for name in snapshot.categories])
     return garments.select(
         "look",
         *looks[who],
         _words("category", snapshot.categories).gather(snapshot.category + 1),
         *(_words(columns[name], known.values).gather(snapshot.values[name]) for name, known in dimensions.items()),
         *looks[where],
+        _words("region", REGIONS).gather(regions.take(snapshot.category) + 1),
     )
+
+
+def look_table(snapshot: Snapshot) -> pl.DataFrame:
+    """A row for each look, also for one with no garment, with what a share's total and a slice's filters need."""
+    who, where = LOOK_COLUMNS
+    shown = {f"shows_{region}": pl.col("visible") & (1 << bit) > 0 for bit, region in enumerate(REGIONS)}
+    looks = snapshot.looks.select(pl.int_range(pl.len(), dtype=pl.Int32).alias("look"), *who, *where, **shown)
+    for name, rows in own_columns(snapshot).items():
+        # Numbers only if nothing is lost, as the zero of a postcode would be.
+        is_code = rows["value"].cast(pl.String).str.contains(r"^0\d|^\d{16}")
+        values = "value" if rows["number"].has_nulls() or is_code.any() else "number"
+        looks = looks.join(
+            rows.select("look", pl.col(values).alias(f"post.{name}")), "look", "left", maintain_order="left"
+        )
+    return looks
 
 
 def network(edges: pl.DataFrame, taxonomy: Taxonomy) -> "nx.MultiDiGraph[str]":

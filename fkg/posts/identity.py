@@ -71,12 +71,12 @@ def stored_part(record: Record) -> Record:
 
 
 def _content_hash(post: Post, photo: PhotoOrRecord) -> str:
-    """Stands in for a photo that has no file. The caption is left out, so that it can be edited.
+    """Stands in for a photo that has no file. The caption and own columns are left out, so that they can be edited.
 
     Stored ids are made of it, so it must not change.
     """
     record = stored_part(photo) if isinstance(photo, Record) else None
-    content = [replace(post, caption=None, taken_at=post.moment), record]
+    content = [replace(post, caption=None, columns={}, taken_at=post.moment), record]
     return sha256(msgspec.json.encode(content, order="sorted")).hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""Joins what several sources say of one post: its caption, time, place and author."""
+"""Joins what several sources say of one post: its caption, time, place, author and own columns."""
 
 import unicodedata
 from collections.abc import Collection
@@ -20,6 +20,7 @@ def completed(post: Post, other: Post) -> Post:
         return post
     stated = _stated(without(other, _contradicted(post, other))) | _stated(post)
     stated["taken_at"] = _better_time(post.taken_at, other.taken_at)
+    stated["columns"] = other.columns | post.columns
     return Post(**stated)
 
 
@@ -29,7 +30,11 @@ def with_fallback(post: Post, exif: Post) -> Post:
 
 
 def without(post: Post, fields: Collection[str]) -> Post:
-    return replace(post, **{name: value for name, value in asdict(UNDESCRIBED).items() if name in fields})
+    """An own column goes by its name, which is never that of a field."""
+    emptied = {name: value for name, value in asdict(UNDESCRIBED).items() if name in fields}
+    return replace(
+        post, **emptied | {"columns": {name: post.columns[name] for name in post.columns if name not in fields}}
+    )
 
 
 def disagree(one: Post, other: Post) -> bool:

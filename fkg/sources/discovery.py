@@ -16,6 +16,7 @@ from fkg.sources.files.exif import SIGNATURE_BYTES, starts_like_photo
 from fkg.sources.files.folders import PHOTO_SUFFIXES, VIDEO, VIDEO_SUFFIXES, File, FileSet, PhotoFolder, start_of, walk
 from fkg.sources.tables.readers import NOT_A_TABLE, TABLE_SUFFIXES, NotATableError, tables_in
 from fkg.sources.tables.rows import RowReader, skipped
+from fkg.sources.values.own_columns import OwnColumns
 
 # The photos of one table, of one account's export, or that no table names. A post id is unique only in its group.
 SourceGroup = Iterable[PhotoOrRecord | Skipped]
@@ -25,10 +26,11 @@ NON_PHOTO_SUFFIXES = VIDEO_SUFFIXES.union(TABLE_SUFFIXES)
 
 
 class SourceScanner:
-    def __init__(self, sources: Sequence[Path], taxonomy: Taxonomy) -> None:
+    def __init__(self, sources: Sequence[Path], taxonomy: Taxonomy, own_columns: OwnColumns) -> None:
         self.sources = sources
         self.given = set(sources)
         self.taxonomy = taxonomy
+        self.own_columns = own_columns
         # The files that a reader has used, or has reported as skipped.
         self.used = FileSet()
         self.exports: dict[File, File] = {}
@@ -39,6 +41,7 @@ class SourceScanner:
     def groups(self) -> Iterator[SourceGroup]:
         # Tables go first, so that a photo which one of them names is not read again on its own.
         yield from self._tables_and_archives(self.sources)
+        self.own_columns.check_found()
         yield self._unused_files([*self.sources, *self.takeout_archives])
         # Exports wait until all their parts have been seen.
         roots = list(self.exports.values())
@@ -95,7 +98,8 @@ class SourceScanner:
             return
         folder = PhotoFolder(file.parent, root, self.used)
         try:
-            yield from [until_unreadable(RowReader(table, folder, self.taxonomy)) for table in tables_in(file)]
+            readers = [RowReader(table, folder, self.taxonomy, self.own_columns) for table in tables_in(file)]
+            yield from map(until_unreadable, readers)
         except NotATableError:
             return
         except (FkgError, OSError) as error:

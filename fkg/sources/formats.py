@@ -13,11 +13,14 @@ from jmespath.functions import Functions, signature
 
 from fkg.domain.errors import FkgError
 from fkg.domain.hashtags import hashtags, normal_hashtag
+from fkg.domain.headings import column_name
 from fkg.sources.files.folders import VIDEO
-from fkg.sources.values.cells import Cells, IgnoredError, by_column, column_name, known_text, text
+from fkg.sources.values.cells import Cells, IgnoredError, by_column, known_text, text
 
 # The fields that hold captions, where "" and "None" are text.
 CAPTION_FIELDS = ("caption", "body", "description", "text")
+# Under this name, a converted row has the program's own fields, any of which a user may ask to keep.
+SOURCE_FIELDS = "source fields"
 
 
 class RowFormat(msgspec.Struct, forbid_unknown_fields=True):
@@ -48,7 +51,7 @@ class RowFormat(msgspec.Struct, forbid_unknown_fields=True):
             for post in map(by_column, fields.search(self.posts)):
                 yield from formats()[self.posts_are].rows(post) if self.posts_are else converted_rows(post)
             return
-        post = dict(fields.cells) if self.keeps_columns else {}
+        post = dict(fields.cells) if self.keeps_columns else {SOURCE_FIELDS: fields.cells}
         for column, expression in self.columns.items():
             cell = fields.search(expression)
             # A post may have no caption. Any other empty field is one that the program did not get.

@@ -1,4 +1,4 @@
-"""Posts with dates, places and authors, which the starter records lack, and with tastes that the examples should find.
+"""Posts with dates, places, authors and own columns, and with tastes that the examples should find.
 
 - Women wear dresses to weddings: pink ones in Tokyo, and green ones in London.
 - One dress in ten is floral in the summer of 2023, and six in ten are a year later.
@@ -27,7 +27,8 @@ def dated_posts():
             "conference": ("male", ["blazer|color=navy", "pants|color=green"]),
             "party": ("male", ["shirt", "jeans|color=blue", "sneakers|color=white"]),
         }
-        post = {"taken_at": datetime(year, month, day, tzinfo=UTC), "city": city, "author": f"author-{day}"}
+        post = {"taken_at": datetime(year, month, day, tzinfo=UTC), "city": city, "author": f"{city}-{month}-{day}"}
+        post["columns"] = {"segment": "luxury" if city == "Tokyo" else "street", "likes": str(20 * day)}
         for occasion, (gender, styles) in looks.items():
             name = f"{occasion}-{city}-{year}-{month}-{day}"
             wearer = person(*styles, gender=gender, age_group="young", visible=BODY)

@@ -38,6 +38,17 @@ def coverage(answer):
 def trend(points):
     floral = {point["start"]: point["support"]["count"] for point in points}
     assert floral == {"2023-04-01": 2, "2023-07-01": 4, "2024-04-01": 12, "2024-07-01": 24}
+    assert [point["beyondSeason"] for point in points][::3] == [None, True]
+
+
+def changes(report):
+    assert names(report["found"]) == ["floral clothing", "solid clothing"]
+    assert (report["period"]["posts"], report["period"]["authors"]) == (180, 60)
+    assert 0 < report["leastChange"] < report["found"][0]["change"]
+
+
+def outfits(rows):
+    assert {row["name"]: row["support"] for row in rows}["dress"] == {"count": 36, "authors": 18}
 
 
 def rising(rows):
@@ -116,6 +127,8 @@ CHECKS = {
     "coverage": coverage,
     "trend": trend,
     "rising": rising,
+    "changes": changes,
+    "outfits": outfits,
     "compare": compare,
     "looks": looks,
     "whereToWear": where_to_wear,
@@ -129,7 +142,8 @@ CHECKS = {
     "swaps": swaps,
 }
 # Not every category has a synonym or every look a picture, links need --links, and the manual's items are all usable.
-MAY_BE_EMPTY = {"synonyms", "imageUrl", "postUrl", "unresolved", "excluded"}
+# A first year has no year before.
+MAY_BE_EMPTY = {"yearBefore", "beyondSeason", "synonyms", "imageUrl", "postUrl", "unresolved", "excluded"}
 
 
 def check_answer(answer):

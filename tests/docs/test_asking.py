@@ -29,6 +29,7 @@ PRINTS = {
     "fkg cypher what_to_wear": r"(?s)pants.*blazer.*shirt",
     "fkg export ": r"edges",
     "python examples/rank_catalogue.py ": r"(?s)Olive chinos.*Red running shorts.*Voucher: No garment",
+    "python examples/share_by_year.py ": r"2023,6,180.*\n2024,36,180",
     "python examples/embeddings.py ": r"\+0\.\d\d suit",
 }
 # Some values of a row that each file of cypher/examples gives.
@@ -45,6 +46,8 @@ EXAMPLE_ROWS = {
     "occasions_picture": {"dress", "wedding"},
     "one_post": {"AT", "SHOWS", "WEARS", "HAS_ATTRIBUTE"},
     "outfits_picture": {"blazer + pants", "blazer", "conference"},
+    "share_by_month": {"2023-06-01", 20},
+    "share_by_year": {2024, 36},
     "what_to_wear": {"blazer"},
     "where_to_wear": {"wedding"},
 }

@@ -1,27 +1,16 @@
 """The README's first command, in the environment that these tests run in."""
 
-import os
 import shutil
-import signal
-import subprocess
-import sys
-from pathlib import Path
 
 import httpx2
 
+from tests.commands import make_run
 from tests.docs.pages import ROOT
 
 
 def posts_served_by_make_run(*variables):
-    installed = [f"BIN={Path(sys.executable).parent}", "--old-file=.venv/.installed"]
-    command = ["make", "run", "PORT=0", *installed, *variables]
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, start_new_session=True) as make:
-        try:
-            address = next(line.split()[-1] for line in make.stdout if line.rstrip().endswith("/graphql"))
-            answer = httpx2.post(address, json={"query": "{ graph { posts } }"}, trust_env=False, timeout=60)
-        finally:
-            os.killpg(make.pid, signal.SIGINT)
-            make.communicate()
+    with make_run(*variables) as address:
+        answer = httpx2.post(address, json={"query": "{ graph { posts } }"}, trust_env=False, timeout=60)
     return answer.json()["data"]["graph"]["posts"]
 
 

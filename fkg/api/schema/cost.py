@@ -41,6 +41,7 @@ COUNTS = {
     "completeOutfit": 2,
     "scoreOutfits": 3,
     "rising": 8,
+    "changes": 8,
     "similarLooks": 5,
     "recommendOutfits": 6,
     "catalogues": 0,
@@ -198,13 +199,13 @@ class _Estimator:
                 return limits.OUTFITS
             case "Query", "products" | "completeOutfit" if arguments.get("catalogue"):
                 return min(self._products_in(arguments), limits.LIST_SIZE)
-            case "Query", "whatToWear" | "matches" | "rising" | "compare" | "completeOutfit":
+            case "Query", "whatToWear" | "matches" | "rising" | "changes" | "compare" | "completeOutfit":
                 if items := _length(arguments.get("items"), limits.LIST_SIZE):
                     return items
                 dimensions = _length(arguments.get("by"), MAX_LEVEL)
                 values = sorted((len(one.values) for one in taxonomy.dimensions.values()), reverse=True)
                 styles = len(taxonomy.categories) * prod(values[:dimensions])
-                styles += len(concepts(snapshot)) * (name == "rising")
+                styles += len(concepts(snapshot)) * (name in ("rising", "changes"))
                 return min(styles, len(snapshot.garments), limits.LIST_SIZE)
         return limits.LIST_SIZE
 

@@ -15,6 +15,7 @@ from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.counting import filters
 from fkg.knowledge.counting.style_numbering import DimensionNames
 from fkg.knowledge.queries.rankings import Ranking, resolve_dimensions
+from fkg.knowledge.snapshot import own_columns
 
 
 @strawberry.enum(description="Gender as it appears in a photo.")
@@ -53,9 +54,22 @@ class Rank(Enum):
 
 @strawberry.enum(description="The length of a trend's calendar periods.")
 class Step(Enum):
+    WEEK = strawberry.enum_value("week", description="From Monday to Sunday.")
     MONTH = 1
     QUARTER = 3
     YEAR = 12
+
+
+@strawberry.input(description="A filter on a column that was kept with `fkg ingest --keep`.")
+class ColumnFilter:
+    name: str = field(description="Such as `likes`.")
+    values: list[str] | None = field(default=None, description="Any of these, in any letter case.")
+    min: float | None = field(default=None, description="The least number.")
+    max: float | None = field(default=None, description="The greatest number. Both ends are included.")
+
+    def plain(self) -> own_columns.ColumnFilter:
+        values = None if self.values is None else tuple(limits.at_most("values", self.values))
+        return own_columns.ColumnFilter(self.name, values, self.min, self.max)
 
 
 @strawberry.input(description="Filters on looks. A look with no value for a filter fails it.")
@@ -74,6 +88,10 @@ class Slice:
     )
     since: date | None = field(default=None, description="The first day, by each post's own clock.")
     until: date | None = field(default=None, description="The last day. Both ends are included.")
+    countries: list[str] | None = field(default=None, description="Any of these, each as in `country`.")
+    cities: list[str] | None = field(default=None, description="Any of these, each as in `city`.")
+    hashtags: list[str] | None = field(default=None, description="Any of these, each as in `hashtag`.")
+    columns: list[ColumnFilter] | None = field(default=None, description="A look must pass all of these.")
 
 
 @strawberry.input(description="One side of a comparison.")
@@ -91,6 +109,12 @@ By = Annotated[
     Sequence[str],
     argument(description='Up to three dimensions. Results have a value for each: "red dress" for ["color"].'),
 ]
+AcrossCategories = Annotated[
+    bool,
+    argument(
+        description='Pool the garments of `category`, or all clothing, by the one dimension in `by`: "red clothing".'
+    ),
+]
 RankBy = Annotated[Rank, argument(description="The order of the results.")]
 MinCount = Annotated[int, argument(description="Leave out what was seen in fewer posts than this.")]
 First = Annotated[int, argument(description=f"The most results to give, up to {limits.LIST_SIZE:,}.")]
@@ -103,6 +127,11 @@ def slice_of(among: Slice | None, occasion: str | None, taxonomy: Taxonomy) -> f
     given = {name: value.value if isinstance(value, Enum) else value for name, value in given.items()}
     if among and among.months is not None:
         given["months"] = tuple(sorted({*among.months}))
+    for name in ("countries", "cities", "hashtags"):
+        if given.get(name) is not None:
+            given[name] = tuple(limits.at_most(name, given[name], limits.NAMES))
+    if among and among.columns is not None:
+        given["columns"] = tuple(column.plain() for column in limits.at_most("columns", among.columns, limits.COLUMNS))
     return filters.Slice(occasion=occasion, **given).resolved(taxonomy)
 
 

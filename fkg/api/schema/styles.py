@@ -77,7 +77,7 @@ class Style:
 @strawberry.type(description="A style at an occasion.")
 class Worn:
     style: Style = field(description="What is worn.")
-    occasion: str = field(description="Where it is worn.")
+    occasion: str = field(description="Where it is worn. It is empty if the question named no occasion.")
     support: Support = field(description="S is the slice, and W the slice without its occasion filter.")
 
 

@@ -85,6 +85,7 @@ def post_properties(stored: StoredPost) -> Row:
         "country": place.country,
         "city": place.city,
         "hashtags": hashtags(post.caption),
+        "columns": [f"{name}={value}" for name, value in sorted(post.columns.items())] or None,
     }
 
 

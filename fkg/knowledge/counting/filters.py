@@ -12,7 +12,8 @@ from fkg.domain.hashtags import hashtag_key
 from fkg.domain.places import SEASONS, country_code
 from fkg.domain.taxonomy import Label, Taxonomy, resolve
 from fkg.knowledge.snapshot.cities import spellings
-from fkg.knowledge.snapshot.snapshot import Looks, Snapshot, cached_per_snapshot, looks_in, passing
+from fkg.knowledge.snapshot.own_columns import ColumnFilter
+from fkg.knowledge.snapshot.snapshot import Looks, Snapshot, cached_per_snapshot, looks_in, mask_of
 
 # The gender of the stored edges that count everyone.
 ANY_GENDER = "any"
@@ -21,7 +22,7 @@ SEASON_NAMES = {name: Label(phrase=name, synonyms=("fall",) if name == "autumn" 
 
 @dataclass(frozen=True, kw_only=True)
 class Slice:
-    """A look with no value for a filter fails it."""
+    """A look must pass all the filters, and one with no value for a filter fails it. A tuple means any of its names."""
 
     occasion: str | None = None
     gender: str | None = None
@@ -34,6 +35,10 @@ class Slice:
     stated_occasion: bool | None = None
     since: date | None = None
     until: date | None = None
+    countries: tuple[str, ...] | None = None
+    cities: tuple[str, ...] | None = None
+    hashtags: tuple[str, ...] | None = None
+    columns: tuple[ColumnFilter, ...] | None = None
 
     def __post_init__(self) -> None:
         if wrong := [month for month in self.months or () if not 1 <= month <= 12]:
@@ -48,6 +53,7 @@ class Slice:
             age_group=None if self.age_group is None else taxonomy.age_group(self.age_group),
             season=None if self.season is None else resolve("season", self.season, SEASON_NAMES),
             country=None if self.country is None else _country(self.country),
+            countries=self.countries and tuple(map(_country, self.countries)),
         )
 
     @property
@@ -70,8 +76,12 @@ def looks_by_gender(snapshot: Snapshot) -> dict[str, Looks]:
 def _looks_of(snapshot: Snapshot, among: Slice) -> Looks:
     equal = {name: getattr(among, name) for name in ("occasion", "gender", "age_group", "country", "season")}
     filters = [pl.col(name) == value for name, value in equal.items() if value is not None]
-    if among.city is not None:
-        filters.append(pl.col("city").is_in(spellings(snapshot, among.city, among.country)))
+    if among.countries is not None:
+        filters.append(pl.col("country").is_in(among.countries))
+    for cities in _one_and_several(among.city, among.cities):
+        countries = [among.country] if among.country or not among.countries else among.countries
+        names = {name for city in cities for country in countries for name in spellings(snapshot, city, country)}
+        filters.append(pl.col("city").is_in(names))
     if among.months is not None:
         filters.append(pl.any_horizontal(pl.lit(False), *(pl.col("month") == month for month in {*among.months})))
     if among.stated_occasion:
@@ -83,10 +93,18 @@ def _looks_of(snapshot: Snapshot, among: Slice) -> Looks:
     passes = np.ones(snapshot.size, bool)
     if filters:
         passes &= snapshot.looks.select(pl.all_horizontal(filters).fill_null(False)).to_series().to_numpy()
-    if among.hashtag is None:
-        return looks_in(passes)
-    tagged = snapshot.hashtags.filter(hashtags=hashtag_key(among.hashtag))["look"].to_numpy()
-    return passing(tagged, passes)
+    listed = [column.looks(snapshot) for column in among.columns or ()]
+    for tags in _one_and_several(among.hashtag, among.hashtags):
+        tagged = snapshot.hashtags["hashtags"].is_in([*map(hashtag_key, tags)])
+        listed.append(snapshot.hashtags["look"].filter(tagged).to_numpy())
+    for looks in listed:
+        passes &= mask_of(looks, snapshot.size)
+    return looks_in(passes)
+
+
+def _one_and_several(one: str | None, several: tuple[str, ...] | None) -> list[tuple[str, ...]]:
+    """Those of the two filters that are given."""
+    return [names for names in (None if one is None else (one,), several) if names is not None]
 
 
 def _country(name: str) -> str:

@@ -8,7 +8,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from fkg.knowledge.counting.look_sets import LookSets
-from fkg.knowledge.snapshot.snapshot import Looks, Numbers, passing
+from fkg.knowledge.snapshot.snapshot import Looks, Numbers, mask_of, passing
 
 
 class LookMatrix(ABC):
@@ -46,8 +46,7 @@ class LookMatrix(ABC):
     def looks_with(self, columns: Numbers, among: Looks) -> list[Looks]:
         """For each column, the looks that have it."""
         looks, offsets = self._transposed
-        wanted = np.zeros(self.ones.shape[0], bool)
-        wanted[among] = True
+        wanted = mask_of(among, self.ones.shape[0])
         bounds = zip(offsets[:-1][columns].tolist(), offsets[1:][columns].tolist(), strict=True)
         return [passing(looks[start:end], wanted) if start < end else looks[:0] for start, end in bounds]
 

@@ -70,7 +70,7 @@ class StyleMatrix(LookMatrix):
 
 def style_total(visible: Numbers, known: Numbers, wearing: Numbers) -> Numbers:
     """The looks that show a category's region, scaled down by the share of its wearers whose values are known."""
-    totals = visible * np.divide(known, wearing, out=np.ones(known.shape), where=wearing > 0)
+    totals: Numbers = visible * np.divide(known, wearing, out=np.ones(known.shape), where=wearing > 0)
     return (totals + ROUNDING_ERROR).astype(np.int64)
 
 

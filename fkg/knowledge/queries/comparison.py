@@ -10,10 +10,9 @@ from fkg.knowledge.counting.counts import Counts
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.gaps import least_gaps
 from fkg.knowledge.counting.look_sets import LookSets
-from fkg.knowledge.counting.style_matrix import style_matrix
 from fkg.knowledge.counting.style_numbering import DimensionNames
 from fkg.knowledge.counting.support import TIE_DECIMALS, Support, best_with_keys, facts_at, frequent_facts, supports
-from fkg.knowledge.queries.rankings import Ranking, of_kind
+from fkg.knowledge.queries.rankings import Ranking, listed_styles, of_kind
 from fkg.knowledge.snapshot.snapshot import Snapshot, looks_in
 
 
@@ -31,10 +30,16 @@ class Comparison(NamedTuple):
 
 
 def compare(
-    snapshot: Snapshot, this: Slice, that: Slice, kind: str | None, by: DimensionNames, ranking: Ranking
+    snapshot: Snapshot,
+    this: Slice,
+    that: Slice,
+    kind: str | None,
+    by: DimensionNames,
+    ranking: Ranking,
+    pooled: bool = False,
 ) -> Comparison:
     """Each side's support is measured against the looks of both."""
-    styles, sides = style_matrix(snapshot, by), [this.looks(snapshot), that.looks(snapshot)]
+    styles, sides = listed_styles(snapshot, kind, by, pooled), [this.looks(snapshot), that.looks(snapshot)]
     either = np.zeros(snapshot.size, bool)
     either[sides[0]] = either[sides[1]] = True
     counts = Counts(styles, LookSets(snapshot, sides))

@@ -14,6 +14,8 @@ from fkg.domain.styles import Style
 from fkg.graph.facts.pictures import stored_picture
 from fkg.knowledge.concepts.matching import estimate, wearers_of
 from fkg.knowledge.counting.filters import Slice
+from fkg.knowledge.counting.outfit_matrix import OutfitMatrix
+from fkg.knowledge.counting.style_numbering import DimensionNames
 from fkg.knowledge.snapshot.snapshot import Looks, Mask, Numbers, Snapshot, cached_per_snapshot, passing
 
 LOOK_ID = re.compile(r"[0-9a-f]{16}")
@@ -37,9 +39,32 @@ class LookPage(NamedTuple):
     wearing: Sequence[Style]
 
 
-def find_looks(snapshot: Snapshot, wearing: Sequence[Style], among: Slice, first: int, after: str | None) -> LookPage:
+class CountedOutfit(NamedTuple):
+    """All of a look's clothing, each garment with its known values of the dimensions `by`."""
+
+    styles: Sequence[Style]
+    by: DimensionNames
+
+    def wearers(self, snapshot: Snapshot, looks: Looks) -> Looks:
+        for style in self.styles:  # So that few outfits are left to name.
+            looks = passing(looks, wearers_of(snapshot, style))
+        outfits = OutfitMatrix(snapshot, self.by, looks)
+        columns, key = np.unique(outfits.ones.indices), "+".join(sorted(style.key for style in self.styles))
+        if not len(columns):
+            return looks[:0]
+        return np.concatenate([looks[:0], *outfits.looks_with(columns[outfits.keys(columns) == key], looks)])
+
+
+def find_looks(
+    snapshot: Snapshot,
+    wearing: Sequence[Style],
+    among: Slice,
+    first: int,
+    after: str | None,
+    outfit: CountedOutfit | None = None,
+) -> LookPage:
     """The surest first if a style is estimated. Else in the order of their ids, which a new aggregation keeps."""
-    looks = among.looks(snapshot)
+    looks = outfit.wearers(snapshot, among.looks(snapshot)) if outfit else among.looks(snapshot)
     for style in wearing:
         looks = passing(looks, wearers_of(snapshot, style))
     odds = [best_on_each_look(snapshot, *estimate(snapshot, style)).take(looks) for style in wearing if style.estimated]

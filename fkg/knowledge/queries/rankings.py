@@ -20,7 +20,7 @@ from fkg.knowledge.counting.outfit_matrix import OutfitMatrix, plain_outfits
 from fkg.knowledge.counting.style_matrix import StyleMatrix, style_matrix
 from fkg.knowledge.counting.style_numbering import MAX_LEVEL, DimensionNames
 from fkg.knowledge.counting.support import Rank, Support, best_facts, best_with_keys, frequent_facts, supports
-from fkg.knowledge.snapshot.snapshot import Looks, Snapshot, passing
+from fkg.knowledge.snapshot.snapshot import Looks, Snapshot, cached_per_snapshot, passing
 
 HALF_KINDS: dict[Half, str] = {"upper": "upper", "lower": "bottom"}
 
@@ -71,9 +71,9 @@ def resolve_dimensions(words: Iterable[str], kind: str | None, taxonomy: Taxonom
 
 
 def what_to_wear(
-    snapshot: Snapshot, among: Slice, kind: str | None, by: DimensionNames, ranking: Ranking
+    snapshot: Snapshot, among: Slice, kind: str | None, by: DimensionNames, ranking: Ranking, pooled: bool = False
 ) -> list[Worn]:
-    styles = style_matrix(snapshot, by)
+    styles = listed_styles(snapshot, kind, by, pooled)
     facts = of_kind(styles, _at_occasion(snapshot, styles, among, ranking), kind)
     return [Worn(Style.from_key(key), among.occasion or "", support) for key, support in _top(facts, styles, ranking)]
 
@@ -123,7 +123,25 @@ def attribute_matches(
     return [AttributeMatch(AttributeValue(*key.split("=")), support) for key, support in _top(facts, there, ranking)]
 
 
-def of_kind(styles: StyleMatrix, facts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
+def listed_styles(
+    snapshot: Snapshot, kind: str | None, by: DimensionNames, pooled: bool
+) -> StyleMatrix | NamedStyleMatrix:
+    """Those that a question lists: each category's, or if `pooled` those of the whole group, such as red clothing."""
+    if not pooled:
+        return style_matrix(snapshot, by)
+    if len(by) != 1:
+        raise FkgError(f"Across categories, `by` takes one dimension, not {len(by)}.")
+    check_applies(kind or "clothing", by[0], snapshot.taxonomy)
+    return _pooled_styles(snapshot, kind or "clothing", by[0])
+
+
+@cached_per_snapshot(maxsize=4)
+def _pooled_styles(snapshot: Snapshot, kind: str, dimension: str) -> NamedStyleMatrix:
+    values = snapshot.taxonomy.dimensions[dimension].values
+    return NamedStyleMatrix(snapshot, [Style.of(kind, {dimension: value}) for value in values])
+
+
+def of_kind(styles: StyleMatrix | NamedStyleMatrix, facts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
     """The facts about one category, or about those of a group."""
     return facts.filter(styles.is_of_kind(facts["column"].to_numpy(), kind)) if kind else facts
 

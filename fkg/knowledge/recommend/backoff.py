@@ -19,7 +19,13 @@ Measure = Callable[[Snapshot, SimpleStyles, Slice, pl.DataFrame], pl.DataFrame]
 def backoff_slices(snapshot: Snapshot, among: Slice, keep_occasion: bool) -> list[Slice]:
     """A slice, and the ever broader ones to fall back on."""
     people = Slice(occasion=among.occasion, gender=among.gender, stated_occasion=among.stated_occasion)
-    slices = [among, replace(people, age_group=among.age_group, country=among.country, season=among.season), people]
+    slices = [
+        among,
+        replace(
+            people, age_group=among.age_group, country=among.country, countries=among.countries, season=among.season
+        ),
+        people,
+    ]
     if not keep_occasion:
         slices.append(people.anywhere)
     if among.gender and _size(snapshot, people.anywhere) < MIN_LOOKS_OF_GENDER:

@@ -121,7 +121,7 @@ def _read_tables(names: Iterable[str]) -> tuple[str, list[MappedTable]]:
 
 
 def _arrays(sums: EdgeCounts) -> dict[str, Any]:
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for name, one in sums.items():
         for field, matrix in one._asdict().items():
             if isinstance(matrix, csr_array):

@@ -38,7 +38,7 @@ class Snapshot:
         """`version` is the aggregation's, and `revision` that of the facts."""
         self._sources = [*tables]
         self.tables = Tables(*(one.table if isinstance(one, MappedTable) else one.rechunk() for one in self._sources))
-        self.looks, self.garments, self.hashtags, self.embeddings = self.tables
+        self.looks, self.garments, self.hashtags, self.embeddings, self.own_columns = self.tables
         self.saved_concepts = [*saved_concepts]
         self.taxonomy = taxonomy
         self.version = version
@@ -125,6 +125,12 @@ class Snapshot:
 
 def looks_in(mask: Mask) -> Looks:
     return np.flatnonzero(mask).astype(np.int32)
+
+
+def mask_of(looks: Looks, size: int) -> Mask:
+    mask = np.zeros(size, bool)
+    mask[looks] = True
+    return mask
 
 
 def distinct(looks: Looks) -> Looks:

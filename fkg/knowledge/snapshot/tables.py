@@ -1,4 +1,4 @@
-"""The facts as four tables: looks, their garments, their hashtags and the garments' embeddings."""
+"""The facts as five tables: looks, their garments, hashtags and own columns, and the garments' embeddings."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ POSTS: dict[str, Any] = {
     **dict.fromkeys(["id", "occasion", "source", "season", "country", "city", "url", "author"], pl.String),
     "day": pl.Int32,
     "hashtags": pl.List(pl.String),
+    "columns": pl.List(pl.String),
 }
 LOOKS: dict[str, Any] = {
     **dict.fromkeys(["node", "gender", "age_group", "picture"], pl.String),
@@ -37,13 +38,14 @@ class Tables(NamedTuple):
 
     The other tables follow the order of `looks`, whose rows `look` numbers. A garment's `category` is its position in
     the taxonomy, and its column for each dimension counts the values from 1, with 0 for "unknown". `embeddings` has a
-    row for each garment that has one, in the same order.
+    row for each garment that has one, in the same order. `own_columns` has a row for each value that a look's post has.
     """
 
     looks: pl.DataFrame
     garments: pl.DataFrame
     hashtags: pl.DataFrame
     embeddings: pl.DataFrame
+    own_columns: pl.DataFrame
 
 
 def tabulate(pages: Iterable[Page], taxonomy: Taxonomy) -> Tables:
@@ -119,6 +121,7 @@ def _tabulate_page(page: Page, taxonomy: Taxonomy) -> Tables:
         _garments(garments, pl.DataFrame(page.attributes or None, ATTRIBUTES), taxonomy),
         _hashtags(looks),
         _embeddings(garments),
+        _own_columns(looks),
     )
 
 
@@ -126,6 +129,19 @@ def _hashtags(looks: pl.DataFrame) -> pl.DataFrame:
     tagged = looks.select("hashtags", look=pl.int_range(pl.len(), dtype=pl.Int32)).explode("hashtags").drop_nulls()
     keys = {tag: hashtag_key(tag) for tag in tagged["hashtags"].unique()}
     return tagged.with_columns(pl.col("hashtags").replace(keys).cast(pl.Categorical)).unique(maintain_order=True)
+
+
+def _own_columns(looks: pl.DataFrame) -> pl.DataFrame:
+    pairs = looks.select("columns", look=pl.int_range(pl.len(), dtype=pl.Int32)).explode("columns").drop_nulls()
+    name, value = (pl.col("columns").str.splitn("=", 2).struct[part] for part in (0, 1))
+    number = value.cast(pl.Float64, strict=False)
+    return pairs.select(
+        "look",
+        name=name.cast(pl.Categorical),
+        value=value.cast(pl.Categorical),
+        lower_case=value.str.to_lowercase().cast(pl.Categorical),
+        number=pl.when(number.is_finite()).then(number),
+    )
 
 
 def _garments(garments: pl.DataFrame, attributes: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from fkg.domain.errors import FkgError
+from fkg.domain.headings import column_name
 from fkg.domain.photos import Skipped
 from fkg.learning.data.annotations import Annotation, KeyPointLabels
 from fkg.learning.data.labels import Labels, PersonLabels
 from fkg.learning.formats.label_file import LabelFile
-from fkg.sources.values.cells import column_name
 from fkg.vision.models.questions import INVISIBLE
 
 DIMENSIONS = {

@@ -2,8 +2,9 @@
 
 from functools import lru_cache
 
+from fkg.domain.headings import column_name
 from fkg.sources.tables.readers import TableKind
-from fkg.sources.values.cells import Cells, column_name
+from fkg.sources.values.cells import Cells
 
 # For each column of a Google Merchant feed, its other names. Of those that a row fills, the first counts.
 OTHER_NAMES = {

@@ -10,13 +10,14 @@ from itertools import chain, islice, tee
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fkg.domain.errors import FkgError
+from fkg.domain.headings import column_name
 from fkg.sources.files.archives import TOO_LARGE, damage_as_os_error, expansion_limit
 from fkg.sources.files.folders import File, size_of
 from fkg.sources.formats import converted_rows, format_of, is_post_row
 from fkg.sources.tables.json_stream import json_values
 from fkg.sources.tables.parquet import embedded_photo_column, parquet_rows, with_embedded_photos
 from fkg.sources.tables.text_lines import UnreadableRowError, lines_of, open_text, text_error
-from fkg.sources.values.cells import Cells, by_column, column_name
+from fkg.sources.values.cells import Cells, by_column
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook

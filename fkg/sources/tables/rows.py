@@ -14,25 +14,34 @@ from fkg.domain.records import Occasion, Person, Post, Record
 from fkg.domain.taxonomy import Taxonomy
 from fkg.sources.files.downloads import URL, photo_on_web
 from fkg.sources.files.folders import File, PhotoFolder, photo_at, reader_of
+from fkg.sources.formats import SOURCE_FIELDS
 from fkg.sources.tables.parquet import EmbeddedPhoto
 from fkg.sources.tables.readers import Table
 from fkg.sources.tables.text_lines import UnreadableRowError
 from fkg.sources.values import cells as values
 from fkg.sources.values.cells import Cells, IgnoredError, by_column
 from fkg.sources.values.dates import DateColumn
+from fkg.sources.values.own_columns import OwnColumnReader, OwnColumns
 
 SHA256 = re.compile(r"[0-9a-f]{64}")
 SINGLE_DATE = DateColumn(list)
-ERASABLE = {*Post.__struct_fields__, "occasion"} - {"id"}
+ERASABLE = {*Post.__struct_fields__, "occasion"} - {"id", "columns"}
 
 
 class RowReader:
-    def __init__(self, table: Table, folder: PhotoFolder, taxonomy: Taxonomy) -> None:
+    def __init__(self, table: Table, folder: PhotoFolder, taxonomy: Taxonomy, own: OwnColumns | None = None) -> None:
         self.table = table
         self.folder = folder
         self.taxonomy = taxonomy
         self.dates = DateColumn(
             lambda: (_post_cells(cells).get("taken_at") for _, cells in table.rows() if isinstance(cells, dict))
+        )
+        self.own = (
+            own
+            and own.names
+            and OwnColumnReader(
+                own, lambda: (_own_cells(cells) for _, cells in table.rows() if isinstance(cells, dict))
+            )
         )
 
     def __iter__(self) -> Iterator[PhotoOrRecord | Skipped]:
@@ -42,7 +51,11 @@ class RowReader:
                     self.folder.mark_used_in(cells.text)
                 if isinstance(cells, FkgError):
                     raise cells
-                yield self._record(cells) if _is_record(cells) else self._photo(cells)
+                item = self._record(cells) if _is_record(cells) else self._photo(cells)
+                if self.own:
+                    item.post.columns, blank = self.own.read(_own_cells(cells))
+                    item.blank = frozenset(blank.union(item.blank or ()))
+                yield item
             except (FkgError, OSError, msgspec.ValidationError) as error:
                 yield skipped(f"{self.table.name}, {position}" if position else self.table.name, error)
 
@@ -146,6 +159,12 @@ def _is_record(cells: Cells) -> bool:
 def _post_cells(cells: Cells) -> Cells:
     post = cells.get("post")
     return by_column(post) if isinstance(post, dict) else cells
+
+
+def _own_cells(cells: Cells) -> Cells:
+    """A record may have them in its post, and another program's row has them among its fields."""
+    post = _post_cells(cells)
+    return by_column(cells.get(SOURCE_FIELDS)) | cells | post | by_column(post.get("columns"))
 
 
 def _embedded_file(cells: Cells) -> File | None:

@@ -3,9 +3,10 @@
 from typing import Any
 
 from fkg.domain.errors import FkgError
+from fkg.domain.headings import column_name
 from fkg.sources.files.folders import File
 from fkg.sources.tables.readers import NotATableError, Rows
-from fkg.sources.values.cells import Cells, column_name
+from fkg.sources.values.cells import Cells
 
 FEED_SUFFIXES = (".xml", ".rss", ".atom")
 GOOGLE = "base.google.com/ns/"

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from fkg.domain.errors import FkgError
 from fkg.domain.hashtags import caseless
+from fkg.domain.headings import column_name
 from fkg.domain.spreadsheet_words import ERROR, TRUE_AND_FALSE
 
 NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "\\n"})
@@ -32,13 +32,6 @@ class BadValueError(FkgError):
 
 def by_column(row: object) -> Cells:
     return {column_name(name): cell for name, cell in row.items()} if isinstance(row, dict) else {}
-
-
-@lru_cache(maxsize=4096)
-def column_name(heading: object) -> str:
-    """`Taken At` and `takenAt` are both `taken_at`."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|-", " ", unicodedata.normalize("NFKC", str(heading)))
-    return "_".join(words.casefold().split())
 
 
 def text(column: str, cell: object) -> str | None:

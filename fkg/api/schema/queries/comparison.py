@@ -7,7 +7,7 @@ from strawberry import argument, field
 
 from fkg.api.schema import inputs
 from fkg.api.schema.context import Info
-from fkg.api.schema.inputs import By, First, MinCount, OfCategory, Rank, Side
+from fkg.api.schema.inputs import AcrossCategories, By, First, MinCount, OfCategory, Rank, Side
 from fkg.api.schema.styles import Style, Support
 from fkg.knowledge.queries import comparison
 
@@ -42,6 +42,7 @@ class ComparisonQuery:
         by: By = (),
         min_count: MinCount = 2,
         first: First = 10,
+        across_categories: AcrossCategories = False,
     ) -> comparison.Comparison:
         taxonomy = info.context.taxonomy
         found = info.context.count(
@@ -51,6 +52,7 @@ class ComparisonQuery:
             inputs.kind_of(category, taxonomy),
             inputs.dimensions_of(by, category, taxonomy),
             inputs.ranking_of(Rank.POPULAR, min_count, first),
+            across_categories,
         )
         info.context.spend(sum(map(len, found)))
         return found

@@ -11,6 +11,7 @@ from fkg.api.schema import inputs, limits, style_inputs
 from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import Among, AtOccasion, First
 from fkg.api.schema.styles import Style
+from fkg.domain import styles as domain
 from fkg.knowledge.queries import coverage, looks
 
 Wearing = Annotated[
@@ -54,16 +55,26 @@ class Count:
 
 
 def _commonest(column: str) -> Any:
-    def resolve(covered: Parent[coverage.Coverage], first: First = 100) -> list[coverage.Count]:
+    def resolve(covered: Parent[coverage.Coverage | coverage.OwnColumn], first: First = 100) -> list[coverage.Count]:
         return covered.commonest(column, limits.within("first", first))
 
     return field(resolver=resolve, description="Those with the most looks first.", graphql_type=list[Count])
+
+
+@strawberry.type(description="A column that was kept with `fkg ingest --keep`.")
+class OwnColumn:
+    name: str = field(description="As a `ColumnFilter` takes it.")
+    looks: int = field(description="The slice's looks that have a value.")
+    min: float | None = field(description="The least of their values that are numbers.")
+    max: float | None = field(description="The greatest.")
+    values = _commonest("value")
 
 
 @strawberry.type(description="How much is known about the looks of a slice.")
 class Coverage:
     looks: int = field(description="The looks in the slice.")
     posts: int = field(description="The posts that they come from.")
+    authors: int = field(description="The authors of those posts. A post that names none has its own.")
     place: float = field(description="The share of them with a known country or city.")
     country: float = field(description="The share with a known country.")
     city: float = field(description="The share with a known city.")
@@ -75,6 +86,7 @@ class Coverage:
     embeddings: float = field(description="The share of their garments with an embedding, which estimates need.")
     since: datetime.date | None = field(description="The day of the earliest.")
     until: datetime.date | None = field(description="The day of the latest.")
+    columns: list[OwnColumn] = field(description="All that the graph has, by name.")
     occasions = _commonest("occasion")
     countries = _commonest("country")
     cities = _commonest("city")
@@ -91,14 +103,28 @@ class LookQuery:
         among: Among = None,
         first: First = 10,
         after: After = None,
+        outfit: Annotated[
+            ID | None, argument(description="The `key` of a `WornOutfit`, for exactly the looks that it counted.")
+        ] = None,
+        by: Annotated[
+            Sequence[str], argument(description="The `by` of the question that gave the `outfit`, if it had one.")
+        ] = (),
     ) -> looks.LookPage:
         taxonomy = info.context.taxonomy
+        clothes = (
+            ()
+            if outfit is None
+            else map(domain.Style.from_key, limits.at_most("outfit", outfit.split("+"), limits.GARMENTS))
+        )
+        worn = [domain.Style.resolved(each.category, each.attributes, taxonomy) for each in clothes]
+        dimensions = [*by, *(dimension for each in worn for dimension, _ in each.attributes)]
         page = info.context.count(
             looks.find_looks,
             style_inputs.garments_of("wearing", wearing, info.context),
             inputs.slice_of(among, occasion, taxonomy),
             limits.within("first", first),
             after,
+            None if outfit is None else looks.CountedOutfit(worn, inputs.dimensions_of(dimensions, None, taxonomy)),
         )
         info.context.spend(len(page.nodes))
         return page

@@ -7,7 +7,7 @@ from strawberry import ID, argument, field
 
 from fkg.api.schema import inputs, style_inputs
 from fkg.api.schema.context import Info
-from fkg.api.schema.inputs import Among, AtOccasion, By, First, MinCount, OfCategory, Rank, RankBy
+from fkg.api.schema.inputs import AcrossCategories, Among, AtOccasion, By, First, MinCount, OfCategory, Rank, RankBy
 from fkg.api.schema.styles import AttributeMatch, Match, Occasion, Style, Worn, WornOutfit
 from fkg.domain import styles
 from fkg.knowledge.concepts.understanding import StyleWords
@@ -35,17 +35,18 @@ class RankingQuery:
     ) -> Occasion | None:
         return Occasion(name=info.context.taxonomy.occasion(name))
 
-    @field(description="What people wear at an occasion.", graphql_type=list[Worn])
+    @field(description="What people wear, at an occasion or overall.", graphql_type=list[Worn])
     def what_to_wear(
         self,
         info: Info,
-        occasion: Annotated[str, argument(description="Such as `conference`.")],
+        occasion: AtOccasion = None,
         among: Among = None,
         category: OfCategory = None,
         by: By = (),
         rank: RankBy = Rank.POPULAR,
         min_count: MinCount = 2,
         first: First = 10,
+        across_categories: AcrossCategories = False,
     ) -> list[rankings.Worn]:
         taxonomy = info.context.taxonomy
         return info.context.count(
@@ -54,6 +55,7 @@ class RankingQuery:
             inputs.kind_of(category, taxonomy),
             inputs.dimensions_of(by, category, taxonomy),
             inputs.ranking_of(rank, min_count, first),
+            across_categories,
         )
 
     @field(description="The occasions at which a style is worn.", graphql_type=list[Worn])

@@ -13,6 +13,10 @@ export const FILTERS = [
   "since",
   "until",
   "hashtag",
+  "countries",
+  "cities",
+  "column",
+  "values",
   "stated",
 ];
 
@@ -97,6 +101,12 @@ export const detail = (label = "Split by") =>
     ["color,pattern", "Color and pattern"],
   ]);
 
+export const pooling = () =>
+  select("pooled", "Categories", [
+    ["", "Each apart"],
+    ["yes", "All together"],
+  ]);
+
 export const attribute = () =>
   select("attribute", "With", [
     ["", "Anything"],
@@ -105,16 +115,22 @@ export const attribute = () =>
 
 /** Who, where and when, after the controls that a view puts first. */
 export function filters(first = [], prefix = "") {
-  const [since, until, hashtag, stated] = ["since", "until", "hashtag", "stated"].map((name) => prefix + name);
+  const rareNames = ["since", "until", "hashtag", "stated", "countries", "cities", "column", "values"];
+  const [since, until, hashtag, stated, ...others] = rareNames.map((name) => prefix + name);
+  const canPass = (name) => (name in NEEDS ? known[NEEDS[name]] : known.columns.length > 0);
   // A filter that no look could pass is offered only to undo it.
-  const ifKnown = (name, control) => (state) => (known[NEEDS[name]] || state[prefix + name]) && control(state);
+  const ifKnown = (name, control) => (state) => (canPass(name) || state[prefix + name]) && control(state);
   const any = (name, label, options) => ifKnown(name, select(prefix + name, label, [["", "Any"], ...options]));
   const countries = known.countries.map(({ name }) => [name, countryName(name)]);
   const cities = known.cities.map(({ name }) => [name, name]);
   const rare = row(
     ifKnown("since", entry(since, "From", { type: "date" })),
     ifKnown("until", entry(until, "Until", { type: "date" })),
-    entry(hashtag, "Hashtag", { placeholder: "#ootd", autocomplete: "off" }),
+    entry(hashtag, "Hashtags", { placeholder: "#ootd #style", autocomplete: "off" }),
+    ifKnown("countries", entry(`${prefix}countries`, "Several countries", { placeholder: "Japan, Korea" })),
+    ifKnown("cities", entry(`${prefix}cities`, "Several cities", { placeholder: "Tokyo, Osaka" })),
+    any("column", "Own column", plain(...known.columns.map(({ name }) => name))),
+    ifKnown("values", entry(`${prefix}values`, "Its values or range", { placeholder: "a, b or 100..500" })),
     select(stated, "Guessed occasions", [
       ["", "Count them"],
       ["only", "Leave them out"],
@@ -123,7 +139,7 @@ export function filters(first = [], prefix = "") {
   const more = (state) =>
     html(
       "details",
-      { class: "more", open: [since, until, hashtag, stated].some((name) => state[name]) },
+      { class: "more", open: [since, until, hashtag, stated, ...others].some((name) => state[name]) },
       html("summary", {}, "More filters"),
       rare(state),
     );

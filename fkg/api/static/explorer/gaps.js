@@ -29,11 +29,11 @@ export function gapChart(rows, others = []) {
     const [low, high] = [0, 1].map((end) => (support) => interval(support)[end]);
     return [
       Plot.ruleY(points, { ...y, x1: low, x2: high, stroke: color, strokeWidth: 5, strokeOpacity: 0.25 }),
-      Plot.dot(points, { ...y, x: "share", fill: color, r: 4.5, title: inFull }),
+      Plot.dot(points, { ...y, x: "discountedShare", fill: color, r: 4.5, title: inFull }),
       Plot.text(points, {
         ...y,
         x: high,
-        text: ({ share }) => percent(share),
+        text: ({ discountedShare }) => percent(discountedShare),
         fill: color,
         dx: 5,
         textAnchor: "start",

@@ -4,7 +4,7 @@ import { ENUMS } from "./state.js";
 import { attributesOf, categoryOf, phraseOf } from "./vocabulary.js";
 
 export const STYLE = "style { key name }";
-export const SUPPORT = "support { share weight upperBound count total posts lift distinctiveness }";
+export const SUPPORT = "support { share discountedShare weight upperBound count total posts authors lift distinctiveness }";
 
 const given = (object) => Object.entries(object).filter(([, value]) => value !== undefined && value !== "");
 
@@ -30,9 +30,31 @@ export const query = (...fields) => `{\n${indented(fields.flat())}\n}`;
 /** One field for each of some things. The answer's values come back in the same order. */
 export const queryEach = (things, fieldOf) => query(things.map((thing, index) => `q${index}: ${fieldOf(thing)}`));
 
+const RANGE = /^\s*(-?\d*\.?\d+)?\s*\.\.\s*(-?\d*\.?\d+)?\s*$/;
+
+/** The names in a typed list, if it has any. */
+function listOf(text = "", separator = ",") {
+  const names = text.split(separator).map((name) => name.trim());
+  return names.some(Boolean) ? names.filter(Boolean) : undefined;
+}
+
+/** From "luxury, street", or a range such as "100..500" or "100..". */
+function columnFilter(name, text = "") {
+  const range = text.match(RANGE);
+  const [min, max] = range?.slice(1).map((end) => end && Number(end)) ?? [];
+  return range ? { name, min, max } : { name, values: listOf(text) };
+}
+
 /** The `occasion` and `among` arguments that the filters stand for. */
-export function sliceOf({ occasion, gender, ageGroup, country, city, season, since, until, hashtag, stated }) {
-  const among = { gender, ageGroup, country, city, season, since, until, hashtag, statedOccasion: stated && true };
+export function sliceOf({ occasion, gender, ageGroup, country, city, season, since, until, stated, ...typed }) {
+  const among = {
+    ...{ gender, ageGroup, country, city, season, since, until },
+    countries: listOf(typed.countries),
+    cities: listOf(typed.cities),
+    hashtags: listOf(typed.hashtag, /[\s,]/),
+    columns: typed.column && [columnFilter(typed.column, typed.values)],
+    statedOccasion: stated && true,
+  };
   return { occasion, among: given(among).length ? among : undefined };
 }
 
@@ -42,3 +64,6 @@ export function styleInput(key) {
 }
 
 export const dimensionsOf = (by) => (by && by !== "category" ? by.split(",") : undefined);
+
+/** Garments can be pooled only by one dimension. */
+export const acrossCategories = ({ by, pooled }) => (pooled && dimensionsOf(by)?.length === 1) || undefined;

@@ -1,7 +1,7 @@
 // The looks behind a number, in a dialog over the view.
 
 import { awaiting, html, note, show } from "./dom.js";
-import { field, query, sliceOf, styleInput } from "./graphql.js";
+import { dimensionsOf, field, query, sliceOf, styleInput } from "./graphql.js";
 import { counted } from "./numbers.js";
 import { queryButton } from "./panel.js";
 import { ask, loadImage } from "./server.js";
@@ -12,7 +12,7 @@ import { briefName, capital, sliceName, spoken, styleName } from "./vocabulary.j
 const PAGE = 18;
 const dialog = document.getElementById("looks");
 
-dialog.addEventListener("close", () => readState().looks && changeState({ looks: "", side: "" }));
+dialog.addEventListener("close", () => readState().looks && changeState({ looks: "", side: "", whole: "" }));
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
 
 /** A picture from the API, or a sketch where there is none. */
@@ -39,14 +39,16 @@ function card({ styles, occasion, imageUrl, postUrl }) {
   );
 }
 
-export function showLooks(wearing, slice) {
+/** `whole` asks for the looks whose whole outfit this is, as it was counted by the dimensions of the slice's `by`. */
+export function showLooks(wearing, slice, whole) {
   if (!wearing) return dialog.close();
   const keys = wearing.split("+");
+  const worn = whole ? { outfit: wearing, by: dimensionsOf(slice.by) } : { wearing: keys.map(styleInput) };
   const graphql = (after) =>
     query(
       field(
         "looks",
-        { wearing: keys.map(styleInput), ...sliceOf(slice), first: PAGE, after },
+        { ...worn, ...sliceOf(slice), first: PAGE, after },
         "totalCount endCursor",
         "nodes { occasion styles { key name } imageUrl postUrl }",
       ),
@@ -55,7 +57,8 @@ export function showLooks(wearing, slice) {
 
   async function page(after) {
     const { totalCount, nodes, endCursor } = (await ask(graphql(after))).looks;
-    const wearers = `${counted(totalCount, "look")} with ${keys.length > 1 ? "at least these garments" : "it"}`;
+    const what = whole ? "just this clothing" : keys.length > 1 ? "at least these garments" : "it";
+    const wearers = `${counted(totalCount, "look")} with ${what}`;
     show(count, `${capital(sliceName(slice))}: ${wearers}. A look is sketched if it has no photo or may be a child’s.`);
     const added = nodes.map(card);
     cards.append(...added);

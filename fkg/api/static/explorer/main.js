@@ -22,13 +22,13 @@ const [nav, heading, form, results] = ["nav", "h1", "#controls", "#results"].map
 let drawn;
 
 function current() {
-  const { view: name, looks, side, ...given } = readState();
+  const { view: name, looks, side, whole, ...given } = readState();
   const view = VIEWS.get(name) ?? wear;
-  return { view, looks, side, state: { ...view.defaults?.(), ...given } };
+  return { view, looks, side, whole, state: { ...view.defaults?.(), ...given } };
 }
 
 function drawResults() {
-  const { view, state, looks, side } = current();
+  const { view, state, looks, side, whole } = current();
   const showing = view.name + JSON.stringify(state);
   if (showing !== drawn) {
     drawn = showing;
@@ -38,7 +38,7 @@ function drawResults() {
     form.hidden = Boolean(lacking);
     show(results, lacking ? note(lacking) : view.results(state));
   }
-  showLooks(looks, side ? unprefixed(state, side) : state);
+  showLooks(looks, side ? unprefixed(state, side) : state, whole);
 }
 
 function drawPage() {

@@ -46,8 +46,9 @@ export function panel({ title, lede, graphql, cypher, draw }) {
 /** How much an answer rests on, and a warning if that is too little. `name` tells one slice from another. */
 export function sliceSize(state, name) {
   const sentence = (words) => capital(name ? `${name}: ${words}` : words);
-  const describe = ({ coverage: { looks, posts } }) => {
-    const size = `${counted(looks, "look")} in ${counted(posts, "post")}`;
+  const describe = ({ coverage: { looks, posts, authors } }) => {
+    const by = authors < posts ? ` by ${counted(authors, "author")}` : "";
+    const size = `${counted(looks, "look")} in ${counted(posts, "post")}${by}`;
     if (posts >= THIN_SLICE) return html("p", { class: "size" }, sentence(`based on ${size}.`));
     const needed = new Set(Object.entries(NEEDS).flatMap(([filter, fact]) => (state[filter] ? [fact] : [])));
     const gaps = [...needed]
@@ -57,7 +58,7 @@ export function sliceSize(state, name) {
   };
   // The panels show any error, and they ask about the same slice.
   return awaiting(
-    ask(query(field("coverage", sliceOf(state), "looks posts"))).then(describe, () => null),
+    ask(query(field("coverage", sliceOf(state), "looks posts authors"))).then(describe, () => null),
     "\u00a0",
   );
 }

@@ -2,18 +2,25 @@
 
 import { palette } from "./colors.js";
 import { html } from "./dom.js";
-import { FEW_POSTS, inFull, interval, outOf, percent, range } from "./numbers.js";
-import { openLooks } from "./state.js";
+import { counted, FEW_POSTS, inFull, interval, isSwayed, outOf, percent, range } from "./numbers.js";
+import { openLooks, openOutfit } from "./state.js";
 import { swatch } from "./swatches.js";
 import { capital } from "./vocabulary.js";
 
-const badges = ({ posts, lift, distinctiveness }) => [
-  distinctiveness >= 1.25 && html("span", { class: "badge" }, `${lift.toFixed(1)}× usual`),
-  posts < FEW_POSTS && html("span", { class: "badge doubt" }, `${posts} posts`),
-];
+function badges(support) {
+  const { posts, authors, lift, distinctiveness, discountedShare } = support;
+  const doubt = (text) => html("span", { class: "badge doubt" }, text);
+  return [
+    distinctiveness >= 1.25 && html("span", { class: "badge" }, `${lift.toFixed(1)}× usual`),
+    posts < FEW_POSTS ? doubt(`${posts} posts`) : authors < FEW_POSTS && doubt(counted(authors, "author")),
+    isSwayed(support) && doubt(`${percent(discountedShare)} by author`),
+  ];
+}
 
 function bar(support, longest) {
-  const [share, low, high] = [support.share, ...interval(support)].map((one) => `${(100 * one) / longest}%`);
+  const [share, low, high] = [support.discountedShare, ...interval(support)].map(
+    (one) => `${(100 * one) / longest}%`,
+  );
   return html("span", { class: "bar", style: { "--share": share, "--low": low, "--high": high } });
 }
 
@@ -43,7 +50,7 @@ export function outfitCards(outfits, picture) {
   const card = ({ key, name, support, drawn }, index) =>
     html(
       "button",
-      { type: "button", title: inFull(support), onclick: () => openLooks([key]) },
+      { type: "button", title: inFull(support), onclick: () => openOutfit(key) },
       picture(drawn.split("+"), index),
       html("span", { class: "name" }, capital(name)),
       html("small", {}, html("strong", {}, percent(support.share)), ` · ${outOf(support)}`),

@@ -26,3 +26,6 @@ export const changeControls = (changes) => goTo({ ...readState(), ...changes });
 
 /** The looks that wear some styles, shown over the view. `side` names the filters that they pass in a comparison. */
 export const openLooks = (keys, side) => changeState({ looks: keys.join("+"), side });
+
+/** The looks that an outfit counted, which wear no other clothing. */
+export const openOutfit = (key) => changeState({ looks: key, whole: "yes" });

@@ -12,6 +12,7 @@ const QUERY = `{
   coverage {
     looks ageGroup country city season date
     occasions { name }
+    columns { name }
     countries(first: 300) { name }
     cities(first: 300) { name }
   }
@@ -24,6 +25,8 @@ export const NEEDS = {
   ageGroup: "ageGroup",
   country: "country",
   city: "city",
+  countries: "country",
+  cities: "city",
   season: "season",
   since: "date",
   until: "date",
@@ -85,17 +88,20 @@ export function styleName(key) {
 export const briefName = (key) => styleName(key.replace(/\|(?!color=)[^|]*/g, ""));
 
 /** A slice in a few words: "wedding, women, Tokyo". */
-export function sliceName({ occasion, gender, ageGroup, country, city, season, since, until, hashtag, stated }) {
+export function sliceName({ occasion, gender, ageGroup, country, city, season, since, until, stated, ...typed }) {
   const words = [
     occasion && spoken(occasion),
     { female: "women", male: "men" }[gender],
     ageGroup,
     city,
     country && countryName(country),
+    typed.cities,
+    typed.countries,
     season,
     since && `from ${since}`,
     until && `until ${until}`,
-    hashtag && hashtag.replace(/^#?/, "#"),
+    typed.hashtag?.replace(/#?([^\s,#]+)/g, "#$1"),
+    typed.column && `${spoken(typed.column)} ${typed.values || "known"}`,
     stated && "guessed occasions left out",
   ];
   return words.filter(Boolean).join(", ") || "everyone";

@@ -75,3 +75,28 @@ def test_the_looks_of_two_halves_are_those_that_an_attribute_match_counts(serve)
         "query($red: AttributeInput!) { attributeMatches(attribute: $red) { support { count } } }", red=red
     )
     assert looks["totalCount"] == match["support"]["count"] == 3
+
+
+def test_own_columns_are_listed_and_a_wrong_filter_is_explained(serve):
+    columns = [{"likes": "5", "segment": "a=b"}, {"likes": "1200", "segment": "a=b"}, {"likes": "hidden"}, {}]
+    client = serve([record(f"{n}.jpg", person("coat"), columns=each) for n, each in enumerate(columns)])
+
+    assert client.ask("{ coverage { columns { name looks min max values(first: 1) { name looks } } } }")["columns"] == [
+        {"name": "likes", "looks": 3, "min": 5, "max": 1200, "values": [{"name": "1200", "looks": 1}]},
+        {"name": "segment", "looks": 2, "min": None, "max": None, "values": [{"name": "a=b", "looks": 2}]},
+    ]
+    query = "query($filter: ColumnFilter!) { coverage(among: {columns: [$filter]}) { looks } }"
+    assert client.ask(query, filter={"name": "Likes", "max": 5}) == {"looks": 1}
+    assert client.error(query, filter={"name": "like"}) == "The graph has no column 'like'. It has likes, segment."
+    assert "has no numbers" in client.error(query, filter={"name": "segment", "min": 0})
+
+
+def test_an_outfits_looks_wear_nothing_else_and_are_all_in_view(serve):
+    looks = [person("dress", visible=["lower"])] * 2 + [person("dress"), person("dress", "coat", visible=["lower"])]
+    client = serve([record(f"{n}.jpg", look) for n, look in enumerate(looks)])
+    query = "query($outfit: ID) { looks(outfit: $outfit) { totalCount } }"
+    expected = {"dress": 2, "dress+coat": 1, "coat": 0, "skirt": 0}
+
+    assert {key: client.ask(query, outfit=key)["totalCount"] for key in expected} == expected
+    for wrong in ["", "dress|red", "dres"]:
+        assert "could not answer" not in client.error(query, outfit=wrong)

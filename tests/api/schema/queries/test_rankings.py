@@ -23,6 +23,15 @@ FILTERS = {
     "statedOccasion": [True, False],
     "since": ["2022-06-01", "2023-12-31"],
     "until": ["2023-01-01", "2024-06-30"],
+    "countries": [["JP", "GB"], ["BR", "IS"], []],
+    "cities": [["Tokyo", "Osaka", "London"], ["São Paulo", "Atlantis"]],
+    "hashtags": [["ootd", "style"], ["unused", "vintage"]],
+    "columns": [
+        [{"name": "segment", "values": ["luxury", "STREET"]}],
+        [{"name": "likes", "min": 300}],
+        [{"name": "likes", "min": 100, "max": 700}, {"name": "segment", "values": ["Vintage"]}],
+        [{"name": "likes"}],
+    ],
 }
 TYPES = {
     "occasion": "String",
@@ -41,6 +50,8 @@ TYPES = {
     "after": "String",
     "this": "Side",
     "that": "Side",
+    "outfit": "ID",
+    "acrossCategories": "Boolean",
 }
 
 
@@ -101,12 +112,33 @@ class Examiner:
         return len(rows)
 
     def check_what_to_wear(self):
-        occasion, among, category = self.occasion(False), self.among(), self.category()
+        occasion, among, category = self.occasion(), self.among(), self.category()
         by = self.by(category)
         wider = slow.select(self.looks, among)
         facts = partial(slow.style_facts, slow.select(wider, occasion=occasion), wider, slow.styles_by(by, category))
         arguments = {"occasion": occasion, "among": among, "category": category, "by": by}
         return self.check_ranked("whatToWear", "style { key }", lambda row: row["style"]["key"], facts, **arguments)
+
+    def check_across_categories(self):
+        occasion, among, kind = self.occasion(), self.among(), self.random.choice([None, "top", "bottom"])
+        dimension = self.random.choice(["color", "pattern"])
+        wider = slow.select(self.looks, among)
+        keys = [f"{kind or 'clothing'}|{dimension}={value}" for value in self.taxonomy.dimensions[dimension].values]
+        found = {key: slow.style_support(key, slow.select(wider, occasion=occasion), wider) for key in keys}
+
+        def facts(least):
+            return {key: numbers for key, numbers in found.items() if numbers["posts"] >= least}
+
+        arguments = {"occasion": occasion, "among": among, "category": kind, "by": dimension, "acrossCategories": True}
+        return self.check_ranked("whatToWear", "style { key }", lambda row: row["style"]["key"], facts, **arguments)
+
+    def check_looks_of_outfits(self):
+        arguments = {"occasion": self.occasion(), "among": self.among(), "by": self.by()}
+        outfits = self.ask("outfits", "key support { count }", minCount=1, first=2, **arguments)
+        for outfit in outfits:
+            page = self.ask("looks", "totalCount", outfit=outfit["key"], **arguments)
+            assert page["totalCount"] == outfit["support"]["count"]
+        return len(outfits)
 
     def check_where_to_wear(self):
         key, among = self.style(), self.among()
@@ -166,7 +198,7 @@ class Examiner:
 
     def check_trend(self):
         key, occasion, among = self.style(), self.occasion(), self.among()
-        step, months = self.random.choice([("MONTH", 1), ("QUARTER", 3), ("YEAR", 12)])
+        step, months = self.random.choice([("WEEK", None), ("MONTH", 1), ("QUARTER", 3), ("YEAR", 12)])
         rows = self.ask("trend", f"start {SUPPORT}", style=style_input(key), occasion=occasion, among=among, step=step)
         expected = slow.trend(slow.select(self.looks, among, occasion=occasion), key, months)
         assert_same([(row["start"], row["support"]) for row in rows], expected)
@@ -202,6 +234,7 @@ class Examiner:
         known |= {"place": known["country"], "date": sum(look.day is not None for look in looks)}
         expected = {name: count / max(len(looks), 1) for name, count in known.items()}
         expected |= {"looks": len(looks), "posts": len({look.post for look in looks})}
+        expected |= {"authors": len({look.author for look in looks})}
         answer = self.ask("coverage", " ".join([*expected, "cities { name looks }"]), occasion=occasion, among=among)
         cities = {city["name"]: city["looks"] for city in answer.pop("cities")}
         assert cities == Counter(look.traits["city"] for look in looks if look.traits["city"])

@@ -20,3 +20,20 @@ def test_a_change_comes_with_its_periods_and_support(serve):
             "supportBefore": {"total": 30},
         }
     ]
+
+
+def test_an_empty_answer_says_how_little_could_have_been_found(serve):
+    before, now = (datetime(year, 3, 31, tzinfo=UTC) for year in (2023, 2024))
+    records = posts(8, "coat", taken_at=before) + posts(8, "jacket", taken_at=before, author="ann")
+    client = serve(records + posts(9, "coat", taken_at=now) + posts(9, "jacket", taken_at=now))
+    report = client.ask("""{ changes(months: 1) {
+        found { change } period { since posts authors } yearBefore { looks authors } stylesTested leastChange } }""")
+
+    assert report.pop("leastChange") > 0.5
+    assert report == {
+        "found": [],
+        "period": {"since": "2024-03-01", "posts": 18, "authors": 18},
+        "yearBefore": {"looks": 16, "authors": 9},
+        "stylesTested": 1,
+    }
+    assert "one dimension, not 0" in client.error("{ rising(acrossCategories: true) { change } }")

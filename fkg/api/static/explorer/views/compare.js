@@ -1,7 +1,7 @@
-import { category, commonOccasions, detail, filters, occasion, row, unprefixed } from "../controls.js";
+import { category, commonOccasions, detail, filters, occasion, pooling, row, unprefixed } from "../controls.js";
 import { html, note } from "../dom.js";
 import { gapChart, legend } from "../gaps.js";
-import { dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
+import { acrossCategories, dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
 import { signed } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
 import { openLooks, readState } from "../state.js";
@@ -40,10 +40,12 @@ function halves({ moreInThis, moreInThat }, names) {
 function differences(state) {
   const [[one, other], names] = [sliceOf, sliceName].map((of) => sidesOf(state).map(of));
   const selection = [STYLE, "gap leastGap", ...["this", "that"].map((name) => SUPPORT.replace("support", name))];
-  const values = { this: one, that: other, category: state.category, by: dimensionsOf(state.by), first: 8 };
+  const listed = { category: state.category, by: dimensionsOf(state.by), acrossCategories: acrossCategories(state) };
+  const values = { this: one, that: other, ...listed, first: 8 };
   return panel({
     title: "What sets them apart",
-    lede: "Each style’s share on both sides, with 95% intervals. The surest gaps come first.",
+    lede: `Each style’s share on both sides, with each author counted once, and 95% intervals. The surest gaps come
+      first. Among so many styles, only a wide gap is beyond chance.`,
     graphql: query(
       field("compare", values, field("moreInThis", {}, ...selection), field("moreInThat", {}, ...selection)),
     ),
@@ -59,7 +61,7 @@ export default {
     const [one, other] = chosen ? [] : commonOccasions();
     return { by: "category", "this.occasion": one, "that.occasion": other };
   },
-  controls: () => [side(SIDES[0], "This"), side(SIDES[1], "That"), row(category(), detail())],
+  controls: () => [side(SIDES[0], "This"), side(SIDES[1], "That"), row(category(), detail(), pooling())],
   heading: (state) => capital(sidesOf(state).map(sliceName).join(" against ")),
   results: (state) => [
     sidesOf(state).map((one) => sliceSize(one, sliceName(one))),

@@ -1,9 +1,9 @@
-import { ACCENT, chart } from "../chart.js";
-import { attribute, category, detail, filters, occasion, row, select } from "../controls.js";
+import { ACCENT, chart, SECOND } from "../chart.js";
+import { attribute, category, detail, filters, occasion, pooling, row, select } from "../controls.js";
 import { note, warning } from "../dom.js";
 import { gapChart, legend } from "../gaps.js";
-import { dimensionsOf, field, query, sliceOf, STYLE, styleInput, SUPPORT } from "../graphql.js";
-import { inFull, interval, signed, THIN_SLICE } from "../numbers.js";
+import { acrossCategories, dimensionsOf, field, query, sliceOf, STYLE, styleInput, SUPPORT } from "../graphql.js";
+import { counted, inFull, interval, signed, THIN_SLICE } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
 import { changeControls } from "../state.js";
 import {
@@ -18,9 +18,11 @@ import {
   taxonomy,
 } from "../vocabulary.js";
 
-const PERIODS = { month: "%b %Y", quarter: "Q%q %Y", year: "%Y" };
+const PERIODS = { week: "%-d %b %Y", month: "%b %Y", quarter: "Q%q %Y", year: "%Y" };
 // A look with no date fails any filter by date.
 const EARLIEST = "0001-01-01";
+// If no smaller change of share could have been found, finding none says little.
+const TELLING_CHANGE = 0.1;
 
 function misfit(category, key) {
   if (!members(category).length) return null; // Only the server knows a synonym.
@@ -31,12 +33,19 @@ function misfit(category, key) {
 
 function line(points, step) {
   if (!points.length) return note("No dated look here shows whether it is worn. Try fewer filters.");
-  const data = points.map(({ start, support }) => ({ ...support, start: new Date(start), ends: interval(support) }));
+  const data = points.map(({ start, support, yearBefore, beyondSeason }) => ({
+    ...support,
+    start: new Date(start),
+    ends: interval(support),
+    before: yearBefore?.discountedShare,
+    beyondSeason,
+  }));
+  const beyond = data.filter(({ beyondSeason }) => beyondSeason);
   const period = d3.utcFormat(PERIODS[step]);
   const describe = (one) => `${period(one.start)}\n${inFull(one)}`;
   const thin = ({ total }) => total < THIN_SLICE;
   const [xy, band] = [
-    { x: "start", y: "share" },
+    { x: "start", y: "discountedShare" },
     { x: "start", y1: ({ ends }) => ends[0], y2: ({ ends }) => ends[1] },
   ];
   return [
@@ -52,6 +61,7 @@ function line(points, step) {
       marks: [
         Plot.areaY(data, { ...band, fill: ACCENT, fillOpacity: 0.1 }),
         Plot.ruleX(data, { ...band, stroke: ACCENT, strokeOpacity: 0.25 }),
+        Plot.lineY(data, { x: "start", y: "before", stroke: SECOND, strokeDasharray: "4 4" }),
         Plot.lineY(data, { ...xy, stroke: ACCENT, strokeWidth: 2 }),
         Plot.dot(data, {
           ...xy,
@@ -63,16 +73,26 @@ function line(points, step) {
         Plot.tip(data, Plot.pointerX({ ...xy, title: describe })),
       ],
     })),
+    data.some(({ before }) => before !== undefined) &&
+      note(
+        "The dashed line is the year before. ",
+        beyond.length
+          ? `Beyond the season and chance, the share differs from it in ${counted(beyond.length, step)}, ` +
+              `first in ${period(beyond[0].start)}.`
+          : `No ${step} differs from it beyond chance, so any rise may be only the season’s.`,
+      ),
     data.some(thin) && warning(`Hollow points rest on under ${THIN_SLICE} looks, which is too thin to trust.`),
   ];
 }
 
 function trend(state) {
   const key = [state.category, state.attribute].filter(Boolean).join("|");
+  const selection = ["start", SUPPORT, "yearBefore { discountedShare } beyondSeason"];
   return panel({
     title: `${capital(styleName(key))} over time`,
-    lede: `The ${phraseOf(key) ? "estimated " : ""}share of the looks that wear it. The band is a 95% interval.`,
-    graphql: query(field("trend", { style: styleInput(key), ...sliceOf(state), step: state.step }, "start", SUPPORT)),
+    lede: `The ${phraseOf(key) ? "estimated " : ""}share of the looks that wear it, with each author counted once.
+      The band is a 95% interval.`,
+    graphql: query(field("trend", { style: styleInput(key), ...sliceOf(state), step: state.step }, ...selection)),
     draw: (points) => misfit(state.category, key) || line(points, state.step || "month"),
   });
 }
@@ -82,33 +102,40 @@ function chartStyle(category, ...attributes) {
   scrollTo(0, 0);
 }
 
-function changes(found) {
-  if (!found.length)
-    return note("No style has changed beyond chance. It takes dated looks from two years in a row to tell.");
+function nothingFound({ period, yearBefore, leastChange }) {
+  if (!period) return warning("Too few posts to tell: none here has a date.");
+  const size = ({ since, until, posts, authors }) =>
+    `${counted(posts, "post")} by ${counted(authors, "author")} from ${since} to ${until}`;
+  const sizes = `${size(period)}, against ${size(yearBefore)}.`;
+  if (leastChange === null) return warning(`Too few posts to tell: ${sizes}`);
+  const limit = `No change of under ${(100 * leastChange).toFixed(1)} points could have been found.`;
+  if (leastChange > TELLING_CHANGE) return warning(`Too few posts to tell: ${sizes} ${limit}`);
+  return note(`No style has changed beyond chance in ${sizes} ${limit}`);
+}
+
+function changes(report) {
+  const { found, period, yearBefore } = report;
+  if (!found.length) return nothingFound(report);
   const rows = found.map(({ style, change, support, supportBefore }) => ({
     style,
     supports: [support, supportBefore],
     remark: `${signed(100 * change, 1)} points`,
     onclick: () => chartStyle(...style.key.split("|")),
   }));
-  return [
-    legend([found[0].period, found[0].yearBefore].map(({ since, until }) => `${since} to ${until}`)),
-    gapChart(rows),
-  ];
+  return [legend([period, yearBefore].map(({ since, until }) => `${since} to ${until}`)), gapChart(rows)];
 }
 
 function rising(state) {
   const selection = [
-    STYLE,
-    "change period { since until } yearBefore { since until }",
-    SUPPORT,
-    SUPPORT.replace("support", "supportBefore"),
+    "period { since until posts authors } yearBefore { since until posts authors } leastChange",
+    field("found", {}, STYLE, "change", SUPPORT, SUPPORT.replace("support", "supportBefore")),
   ];
+  const values = { ...sliceOf(state), by: dimensionsOf(state.by), acrossCategories: acrossCategories(state) };
   return panel({
     title: "Rising and falling",
     lede: `The latest three months against the same days a year before, at a fixed mix of occasions and genders.
       Click a style to chart it.`,
-    graphql: query(field("rising", { ...sliceOf(state), by: dimensionsOf(state.by) }, ...selection)),
+    graphql: query(field("changes", values, ...selection)),
     draw: changes,
   });
 }
@@ -127,6 +154,7 @@ export default {
         Object.keys(PERIODS).map((one) => [one, capital(one)]),
       ),
       detail("Split risers by"),
+      pooling(),
     ),
   ],
   heading: (state) => `Trends: ${sliceName(state)}`,
@@ -135,5 +163,8 @@ export default {
     trend(state),
     rising(state),
   ],
-  lacking: () => !known.date && "Trends need dates, and no post has one. They come from EXIF or a table of posts.",
+  lacking: () =>
+    !known.date &&
+    `Trends need dates, and no post has one. They come from EXIF or a table of posts. To try this view on generated
+      posts, run “make run DEMO=trends”.`,
 };

@@ -1,8 +1,8 @@
 import { colorings, styleColors } from "../colors.js";
-import { category, detail, filters, occasionPills, rank, row } from "../controls.js";
+import { category, detail, filters, occasionPills, pooling, rank, row } from "../controls.js";
 import { cypherFor } from "../cypher.js";
 import { html } from "../dom.js";
-import { dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
+import { acrossCategories, dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
 import { outfits } from "../outfits.js";
 import { listed, panel, sliceSize } from "../panel.js";
 import { outfitCards, rankedStyles } from "../ranking.js";
@@ -11,17 +11,20 @@ import { sketch } from "../swatches.js";
 import { known, members, sliceName, taxonomy } from "../vocabulary.js";
 
 function styles(state) {
-  const { category: kind, rank } = state;
+  // With no occasion, every style is as distinctive as any other.
+  const [kind, rank, pooled] = [state.category, state.occasion ? state.rank : "popular", acrossCategories(state)];
   const [by, first] = [dimensionsOf(state.by), 12];
   const categories = (kind ? members(kind) : taxonomy.categories).map(({ name }) => name);
-  const ranked = field("whatToWear", { ...sliceOf(state), category: kind, by, rank, first }, STYLE, SUPPORT);
+  const values = { ...sliceOf(state), category: kind, by, acrossCategories: pooled, rank, first };
+  const ranked = field("whatToWear", values, STYLE, SUPPORT);
+  const stored = Boolean(state.occasion) && !pooled && !(by?.length > 1);
   const order = rank === "distinctive" ? "What is worn here more than elsewhere" : "What is worn most";
   return panel({
     title: "Styles",
     lede: `${order}${by ? "" : ", with its commonest colors"}, the surest first. The whisker is a 95% interval.
       Click a style to see its looks.`,
     graphql: query(ranked, by ? [] : styleColors(state)),
-    cypher: cypherFor("styles", state, { dimensions: by ?? [], categories, first }, !(by?.length > 1)),
+    cypher: cypherFor("styles", state, { dimensions: by ?? [], categories, first }, stored),
     draw: (worn, colors) => listed(worn, rank, (kept) => rankedStyles(kept, colorings(colors))),
   });
 }
@@ -30,20 +33,19 @@ export default {
   name: "What to wear",
   // Once the form has been used, a missing occasion means any.
   defaults: () => ({ occasion: "by" in readState() ? "" : known.occasions[0]?.name, by: "category", rank: "popular" }),
-  controls: () => [occasionPills(["", "Any"]), filters(), row(category(), detail(), rank())],
+  controls: () => [occasionPills(["", "Any"]), filters(), row(category(), detail(), pooling(), rank())],
   heading: (state) => `What to wear: ${sliceName(state)}`,
   results: (state) => [
     sliceSize(state),
     html(
       "div",
-      { class: state.occasion && "columns" },
-      state.occasion && styles(state),
+      { class: "columns" },
+      styles(state),
       outfits(state, {
         title: "Whole outfits",
         lede: `Among the looks whose outfit is all in view.
-          ${state.by === "category" ? "Each is drawn in its commonest colors." : ""}
-          ${state.occasion ? "" : "Pick an occasion to rank single styles too."}`,
-        first: state.occasion ? 9 : 14,
+          ${state.by === "category" ? "Each is drawn in its commonest colors." : ""}`,
+        first: 9,
         draw: (found) => outfitCards(found, sketch),
       }),
     ),
