@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from fkg.domain.records import Occasion, OccasionSource, Post, Record
 from fkg.posts.identity import has_same_origin, positions_in, stored_part
-from fkg.posts.metadata import completed, with_fallback, without
+from fkg.posts.metadata import PLACE_FIELDS, completed, with_fallback, without
 from fkg.posts.model import IncomingPost, StoredPost
 
 MOST_TRUSTED_FIRST = get_args(OccasionSource)
@@ -46,7 +46,8 @@ def erased_fields(stored: StoredPost, incoming: IncomingPost) -> frozenset[str]:
     if not incoming.blank or _only_adds(stored, incoming):
         return frozenset()
     is_whole = {*positions_in(stored.records, incoming.photos)}.issuperset(range(len(stored.records)))
-    return incoming.blank if is_whole else frozenset()
+    filled = {name for name in PLACE_FIELDS if getattr(incoming.post, name) is not None}
+    return incoming.blank - filled if is_whole else frozenset()
 
 
 def joined(post: StoredPost, other: StoredPost) -> StoredPost:

@@ -32,9 +32,8 @@ def with_fallback(post: Post, exif: Post) -> Post:
 def without(post: Post, fields: Collection[str]) -> Post:
     """An own column goes by its name, which is never that of a field."""
     emptied = {name: value for name, value in asdict(UNDESCRIBED).items() if name in fields}
-    return replace(
-        post, **emptied | {"columns": {name: post.columns[name] for name in post.columns if name not in fields}}
-    )
+    columns = {name: value for name, value in post.columns.items() if name not in fields}
+    return replace(post, **emptied | {"columns": columns})
 
 
 def disagree(one: Post, other: Post) -> bool:
@@ -60,7 +59,7 @@ def _stated(post: Post) -> dict[str, Any]:
 def _contradicted(post: Post, other: Post) -> Collection[str]:
     """The fields of `other` that are about another place. A post that has moved to Paris must not stay in Japan."""
     ours, theirs = _place_of(post), _place_of(other)
-    if UNDESCRIBED in (ours, theirs) or ours == theirs:
+    if UNDESCRIBED in (ours, theirs) or _stated(ours).items() <= _stated(theirs).items():
         return ()
     here, there = locate(ours), locate(theirs)
     if _differ(here.country, there.country):

@@ -97,7 +97,9 @@ def test_nothing_known_is_lost(posts):
     stored = merged(*posts)
     occasions = {one.photo: one.occasion for one in stored.records}
     for source in posts:
-        assert {pair for pair in asdict(source.post).items() if pair[1]} <= {*asdict(stored.post).items()}
+        assert {name: value for name, value in asdict(source.post).items() if value}.items() <= asdict(
+            stored.post
+        ).items()
         for one in source.records:
             assert one.photo in occasions
             assert occasions[one.photo] or not one.occasion
