@@ -64,7 +64,7 @@ def assert_counted_as_by_brute_force(graph, records):
 def test_the_edges_equal_a_brute_force_count(ingest, graph, taxonomy, monkeypatch):
     # Small pages and batches, so that their seams are tested too.
     monkeypatch.setattr("fkg.graph.facts.pages.POSTS_PER_PAGE", 32)
-    monkeypatch.setattr(look_sets, "ENTRIES_PER_BATCH", 1000)
+    monkeypatch.setattr(look_sets, "ENTRIES_PER_BATCH", 50)
     monkeypatch.setattr(edge_counts, "LOOKS_PER_BATCH", 80)
     monkeypatch.setattr(writer, "EDGES_PER_TRANSACTION", 700)
     records = by_few_authors(taxonomy, 4, 150)

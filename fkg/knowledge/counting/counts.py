@@ -27,7 +27,13 @@ class SparseCounts(NamedTuple):
     @classmethod
     def of(cls, matrix: LookMatrix, sets: LookSets, *, count_posts: bool = True) -> "SparseCounts":
         """Without `count_posts`, no repeats are looked for. That is quicker, and enough for shares."""
-        return cls.stacked([cls._of_batch(matrix, batch, count_posts) for batch in sets.batches()])
+        pieces, starts = sets.in_pieces()
+        counts = cls.stacked([cls._of_batch(matrix, batch, count_posts) for batch in pieces.batches()])
+        if pieces.size == sets.size:
+            return counts
+        return cls._make(
+            sum_rows(one, starts) if isinstance(one, csr_array) else np.add.reduceat(one, starts[:-1]) for one in counts
+        )
 
     @classmethod
     def stacked(cls, counts: Sequence["SparseCounts"]) -> "SparseCounts":
@@ -42,8 +48,8 @@ class SparseCounts(NamedTuple):
         rows = matrix.rows(sets.ones.indices)
         looks = [sum_rows(rows, sets.ones.indptr, weights) for weights in (None, sets.weights)]
         repeats = [csr_array(looks[0].shape, dtype=np.int32)] * 3
-        if count_posts:
-            posts, authors = sets.posts_with_several_looks(), sets.authors_with_several_looks()
+        if count_posts and len((authors := sets.authors_with_several_looks()).entries):
+            posts = sets.posts_with_several_looks()
             in_posts = _repeats(rows, posts)
             repeats = [
                 sum_rows(in_posts, posts.set_starts),

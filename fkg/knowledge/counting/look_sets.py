@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,8 @@ from fkg.knowledge.snapshot.snapshot import Looks, Mask, Numbers, Snapshot
 
 # Row v says which regions are in view on a look whose `visible` is v.
 REGION_BITS = np.arange(1 << len(REGIONS))[:, None] >> np.arange(len(REGIONS)) & 1
-# Bounds the memory that counting takes.
-ENTRIES_PER_BATCH = 400_000
+# Few enough for their rows of a look matrix to stay in the processor's cache.
+ENTRIES_PER_BATCH = 50_000
 
 
 class Runs(NamedTuple):
@@ -56,8 +56,19 @@ class LookSets:
         plain, discounted = (sum_by_label(one, visible, len(REGION_BITS)) for one in (self.ones, weighted))
         return plain @ REGION_BITS, discounted @ REGION_BITS
 
+    def in_pieces(self) -> tuple["LookSets", Numbers]:
+        """Each large set cut between authors, so that its pieces' counts add up; and where each set's pieces start."""
+        author, pieces = self._snapshot.author, []
+        for looks in self._sets:
+            if len(looks) <= ENTRIES_PER_BATCH:
+                pieces.append([looks])
+                continue
+            firsts = np.searchsorted(author, author[looks[ENTRIES_PER_BATCH::ENTRIES_PER_BATCH]])
+            pieces.append(np.split(looks, np.unique(np.searchsorted(looks, firsts.astype(looks.dtype)))))
+        return LookSets(self._snapshot, [*chain(*pieces)]), np.cumsum([0, *map(len, pieces)])
+
     def batches(self) -> Iterator["LookSets"]:
-        """The same sets, a few at a time. None is split."""
+        """The same sets, a few at a time."""
         batch_of_set = np.cumsum([*map(len, self._sets)]) // ENTRIES_PER_BATCH
         bounds = [0, *np.flatnonzero(np.diff(batch_of_set)) + 1, self.size]
         return (LookSets(self._snapshot, self._sets[start:end]) for start, end in pairwise(bounds))

@@ -10,7 +10,7 @@ from fkg.knowledge.snapshot.snapshot import Numbers
 # With this many columns for each entry, a matrix is quicker to multiply without its empty columns.
 MOSTLY_EMPTY = 30
 # With this many entries for each cell of their sums, it is quicker to add them up in a dense array.
-DENSE = 5
+DENSE = 2
 
 
 def ones_at(columns: Numbers, offsets: Numbers, width: int) -> csr_array:
@@ -39,14 +39,21 @@ def sum_rows(rows: csr_array, starts: Numbers, weights: Numbers | None = None) -
     height, width, data = len(starts) - 1, rows.shape[1], rows.data
     if weights is not None:
         if height == 1:
-            return csr_array((rows.T @ weights)[None])
+            return _sparse((rows.T @ weights)[None])
         data = np.repeat(weights, np.diff(rows.indptr))
         data *= rows.data
     # A row of this one may have several entries for a column.
     joined = csr_array((data, rows.indices, rows.indptr.take(starts)), shape=(height, width))
     if height * width * DENSE <= joined.nnz:
-        return csr_array(joined.toarray())
+        return _sparse(joined.toarray())
     return _multiply(ones_at(np.arange(height, dtype=np.int32), np.arange(height + 1), height), joined)
+
+
+def _sparse(dense: Numbers) -> csr_array:
+    """`csr_array(dense)`, which takes several times as long."""
+    rows, columns = np.nonzero(dense)
+    offsets = np.searchsorted(rows, np.arange(len(dense) + 1))
+    return csr_array((dense[rows, columns], columns.astype(np.int32), offsets.astype(np.int32)), shape=dense.shape)
 
 
 def _multiply(left: csr_array, right: csr_array) -> csr_array:

@@ -101,7 +101,17 @@ def _pair_counts(
     """Counts `other` on the looks that have each of these columns of `given`. First comes each given column's set."""
     if slice_counts(snapshot, among, given).looks[0, columns].sum() > CACHE_PAIRS_ABOVE:
         return _count_all_pairs(snapshot, among, given, other)
+    if len(columns) <= FEW_COLUMNS:
+        return _count_few_pairs(snapshot, among, given, other, tuple(columns.tolist()))
     return _count_pairs(snapshot, among, given, other, columns)
+
+
+# A question needs them to rank its candidates, and again to explain the best.
+@cached_per_snapshot(maxsize=16)
+def _count_few_pairs(
+    snapshot: Snapshot, among: Slice, given: LookMatrix, other: LookMatrix, columns: tuple[int, ...]
+) -> tuple[Numbers, Counts]:
+    return _count_pairs(snapshot, among, given, other, np.array(columns, int))
 
 
 @cached_per_snapshot(maxsize=6)

@@ -212,7 +212,7 @@ def test_the_network_has_a_community_for_each_way_of_dressing(visit, database):
 
 def test_trends_chart_a_style_that_has_risen(visit):
     page = visit("trends", category="shirt", attribute="pant_length=full", step="year")
-    expect(page.locator("#results")).to_contain_text("This attribute does not apply to this garment")
+    expect(page.locator("#results")).to_contain_text("The dimension pant_length does not apply to shirt")
     expect(page.locator(".size")).to_have_text("Dated posts only: based on 120 looks in 120 posts.")
     page.get_by_label("Garment").select_option("pants")
     expect(page.locator("#results")).to_contain_text("No dated look here shows whether it is worn")

@@ -5,6 +5,7 @@ from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.queries.rankings import Ranking, what_to_wear, where_to_wear
 from fkg.knowledge.recommend.completion import complete_outfit
+from fkg.knowledge.recommend.garments import DescribedGarment
 from tests.wardrobe import person, record
 
 PROM = {"occasion": "prom"}
@@ -57,7 +58,7 @@ CROWD += [(100, "shirt jeans boots", {"occasion": "work"})]
 
 def answers(snapshot):
     worn = what_to_wear(snapshot, Slice(**PROM), "clothing", (), Ranking())
-    completion = complete_outfit(snapshot, [Style("heels")], Slice(**PROM), "clothing", None, (), 10)
+    completion = complete_outfit(snapshot, [DescribedGarment(Style("heels"))], Slice(**PROM), "clothing", None, (), 10)
     return {each.style.key: each.support for each in worn}, {
         each.style.key: each.fit.score for each in completion.suggestions
     }

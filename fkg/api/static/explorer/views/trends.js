@@ -6,30 +6,13 @@ import { acrossCategories, dimensionsOf, field, query, sliceOf, STYLE, styleInpu
 import { counted, inFull, interval, signed, THIN_SLICE } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
 import { changeControls } from "../state.js";
-import {
-  attributesOf,
-  capital,
-  dimensionsOn,
-  known,
-  members,
-  phraseOf,
-  sliceName,
-  styleName,
-  taxonomy,
-} from "../vocabulary.js";
+import { capital, known, phraseOf, sliceName, styleName } from "../vocabulary.js";
 
 const PERIODS = { week: "%-d %b %Y", month: "%b %Y", quarter: "Q%q %Y", year: "%Y" };
 // A look with no date fails any filter by date.
 const EARLIEST = "0001-01-01";
 // If no smaller change of share could have been found, finding none says little.
 const TELLING_CHANGE = 0.1;
-
-function misfit(category, key) {
-  if (!members(category).length) return null; // Only the server knows a synonym.
-  const asked = taxonomy.dimensions.filter(({ name }) => name in attributesOf(key));
-  const applies = asked.every((one) => dimensionsOn(category).includes(one));
-  return !applies && note("This attribute does not apply to this garment. Choose another of either.");
-}
 
 function line(points, step) {
   if (!points.length) return note("No dated look here shows whether it is worn. Try fewer filters.");
@@ -93,7 +76,7 @@ function trend(state) {
     lede: `The ${phraseOf(key) ? "estimated " : ""}share of the looks that wear it, with each author counted once.
       The band is a 95% interval.`,
     graphql: query(field("trend", { style: styleInput(key), ...sliceOf(state), step: state.step }, ...selection)),
-    draw: (points) => misfit(state.category, key) || line(points, state.step || "month"),
+    draw: (points) => line(points, state.step || "month"),
   });
 }
 
