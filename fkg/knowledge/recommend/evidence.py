@@ -56,8 +56,8 @@ def _measure_wearer(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pair
     other = pairs["other"].to_numpy()
     here, everyone = slice_counts(snapshot, among, styles.matrix, True), slice_counts(snapshot, Slice(), styles.matrix)
     facts = facts_at(here, everyone, np.zeros_like(other), other)
-    facts = facts.with_columns(*pairs, expected=pl.col("total") * pl.col("usual"), rare=False)
-    log_ratio = ((pl.col("count") + 1) / (pl.col("expected") + 1)).log() - UNUSUAL_FOR_GENDER
+    facts = facts.with_columns(*pairs, expected=pl.col("trials") * pl.col("usual"), rare=False)
+    log_ratio = ((pl.col("successes") + 1) / (pl.col("expected") + 1)).log() - UNUSUAL_FOR_GENDER
     return facts.with_columns(log_ratio=log_ratio.clip(-MAX_LOG_RATIO, 0) * (styles.level[other] == 0))
 
 
@@ -113,7 +113,7 @@ class Evidence:
         given, other = facts["given"].to_numpy(), facts["other"].to_numpy()
         log_ratio, expected = pl.col("log_ratio"), pl.col("expected")
         if kind == FactKind.OCCASION:
-            expected = pl.max_horizontal(expected, pl.col("total") * LEAST_EXPECTED_SHARE)
+            expected = pl.max_horizontal(expected, pl.col("trials") * LEAST_EXPECTED_SHARE)
         if kind in (FactKind.OCCASION, FactKind.PAIRING):
             # The usual smoothing would forgive a category that was expected and never seen.
             unseen = (pl.col("count") == 0) & pl.Series(level[given] + level[other] == 0)
@@ -121,7 +121,7 @@ class Evidence:
         if kind == FactKind.PAIRING:
             # Two mixes may share a member, which says nothing.
             log_ratio *= pl.Series(self.styles.category[given] != self.styles.category[other])
-        seen = pl.max_horizontal("posts", expected)
+        seen = pl.max_horizontal("successes", expected)
         return facts.select(
             *("given", "other", *Support._fields, "rare", "step", "pooled"),
             kind=pl.lit(kind, pl.Int64),
