@@ -9,10 +9,10 @@ from safetensors.numpy import save
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.folders import write_atomically
-from fkg.knowledge.recommend.compatibility import VECTOR_SIZE, WEIGHTS_FILE, centred, slot_of
+from fkg.knowledge.recommend.compatibility import VECTOR_SIZE, WEIGHTS_FILE, centred, slot_of, words_that_count
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.titles.reader import read_titles
-from fkg.knowledge.recommend.titles.token_model import embed_titles, pack_names
+from fkg.knowledge.recommend.titles.token_model import embed_titles, pack_names, unit
 from fkg.knowledge.snapshot.snapshot import Numbers
 
 Outfits = Sequence[Sequence[DescribedGarment]]
@@ -20,9 +20,9 @@ Outfits = Sequence[Sequence[DescribedGarment]]
 # The described photos count for this much beside the composed outfits.
 PHOTOS_WEIGHT = 0.3
 # Every direction counts for this share of the strongest, so that a shared word helps though training never saw it.
-FLOOR = 0.1
-# The standard deviation of the compatibility of unrelated titles. It was chosen by cross-validation.
-SPREAD = 0.5
+FLOOR = 0.05
+# The standard deviation of the dot product of long, unrelated titles. It was chosen by cross-validation.
+SPREAD = 1.5
 # A slot with fewer titles than this takes its centre from the photos.
 LEAST_TITLES = 100
 
@@ -45,16 +45,14 @@ def fit_compatibility(taxonomy: Taxonomy, outfits: Outfits, photos: Outfits) -> 
     without = np.eye(len(plainness)) - np.outer(plainness, plainness) / (plainness @ plainness)
     strengths, axes = np.linalg.eigh(without @ covariance @ without)
     projection = without @ (axes * np.sqrt(strengths.clip(0) / strengths.max() + FLOOR))[:, -VECTOR_SIZE:]
-    vectors = titles.vectors @ projection
-    scale = np.sqrt(SPREAD / np.linalg.norm(np.cov(vectors.T)))
-    step = np.array([np.abs(vectors * scale).max() / 127], np.float32)
-    return weights | {"projection": np.ascontiguousarray(projection * scale, np.float32), "step": step}
+    scale = np.array([SPREAD / np.linalg.norm(np.cov(unit(titles.vectors @ projection).T))], np.float32)
+    return weights | {"projection": np.ascontiguousarray(projection, np.float32), "scale": scale}
 
 
 class _Source:
     def __init__(self, taxonomy: Taxonomy, outfits: Outfits) -> None:
         garments = [garment for outfit in outfits for garment in outfit]
-        self.embeddings = embed_titles([garment.text for garment in garments])
+        self.embeddings = embed_titles([words_that_count(garment.text, garment.style) for garment in garments])
         self.slots = [slot_of(garment.style.category, taxonomy) for garment in garments]
         self.centres = {
             slot: self.embeddings[np.equal(self.slots, slot)].mean(axis=0) for slot in sorted({*self.slots})

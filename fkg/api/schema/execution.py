@@ -15,6 +15,7 @@ from fkg.api.schema.root import schema
 from fkg.graph.connection import Graph
 from fkg.knowledge.catalogue.catalogue import Catalogue
 from fkg.knowledge.queries.stored_edges import StoredEdges
+from fkg.knowledge.recommend.scoring import load_recommender
 from fkg.knowledge.recommend.simple_styles import simple_styles
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
@@ -52,6 +53,7 @@ def load_executor(
 ) -> Callable[[GraphQLRequest], GraphQLResponse | Worker]:
     if worker == Worker.LIGHT:
         simple_styles(snapshot)  # The slowest thing to derive, so no light request should be the first to need it.
+        load_recommender(snapshot)
     return partial(_execute, partial(Context, graph, snapshot, edges, catalogues, worker))
 
 

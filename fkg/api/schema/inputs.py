@@ -148,7 +148,8 @@ def dimensions_of(by: Sequence[str], category: str | None, taxonomy: Taxonomy) -
     return resolve_dimensions(by, kind_of(category, taxonomy), taxonomy)
 
 
-def ranking_of(rank: Rank, min_count: int, first: int) -> Ranking:
+def ranking_of(rank: Rank, min_count: int, first: int, offset: int = 0) -> Ranking:
+    """It ranks the results before the page too, which the caller cuts off."""
     if min_count < 0:
         raise FkgError(f"`minCount` must be 0 or more, not {min_count}.")
-    return Ranking(rank.value, min_count, limits.within("first", first))
+    return Ranking(rank.value, min_count, limits.within("first", first) + limits.within("offset", offset))

@@ -66,6 +66,7 @@ class Lexicon:
         """English puts it last in the first clause: a sweater vest is a vest. But a polo top is a polo shirt."""
         for clause in clauses:
             if nouns := [term for term in reversed(clause) if term.key in self.kinds]:
+                nouns.sort(key=lambda noun: self.kinds[noun.key] == "clothing")  # Shops end any title with it.
                 members = self._taxonomy.members
                 last = {*members(self.kinds[nouns[0].key])}
                 return next((noun for noun in nouns if set() < {*members(self.kinds[noun.key])} < last), nouns[0])

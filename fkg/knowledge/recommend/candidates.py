@@ -19,7 +19,7 @@ GENDERS = (None, "female", "male")
 # What the second garment of a category and colour loses in the order. Later ones lose more, by a logarithm.
 SAME_COLOR = 0.5
 # Likewise for the second of a category.
-SAME_CATEGORY = 0.15
+SAME_CATEGORY = 0.25
 
 
 class Candidates:

@@ -1,8 +1,10 @@
-"""The learned compatibility: garments have vectors whose dot product is the log-odds that they are worn together."""
+"""The learned compatibility: garments have vectors whose dot product says how well they go together."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import sha256
+from math import sqrt
 from pathlib import Path
 
 import numpy as np
@@ -12,14 +14,24 @@ from scipy.sparse import csr_array
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.titles.shop_words import plain
 from fkg.knowledge.recommend.titles.token_model import MODEL_FILE, embed_titles, unit, unpack_names
+from fkg.knowledge.recommend.titles.wearers import wearer_words
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot
 
 WEIGHTS_FILE = Path(__file__).with_name("compatibility.safetensors")
 VECTOR_SIZE = 192
+# A vector of length 1 is stored as one of this length.
+STEPS = 300
 # A style's name says little that its counted facts do not, so its vector is shortened by this.
 NAME_WEIGHT = 0.5
+# Few words say little. Two titles of this many count for half.
+HALF_WEIGHT_WORDS = 3
+# The compatibility of a pair nears this limit, so that a few shared words cannot outweigh all else.
+LIMIT = 2.5
+DENIM_BLUE = re.compile(r"\b(?:blue|navy|indigo)\b")
 GARMENTS_PER_BATCH = 2048
+SHARED_SLOTS = {"outer": "top", "full": "bottom"}
 # A graph's own looks are read by these dimensions, and at most this many of them.
 ADAPTED_DIMENSIONS, ADAPTED_LOOKS = ("color", "pattern"), 20_000
 # What the looks teach counts for this much, and for half of it with this many pairs of garments.
@@ -31,18 +43,36 @@ def embed_garments(taxonomy: Taxonomy, garments: Sequence[DescribedGarment]) -> 
     weights, vectors = _weights(), np.zeros((len(garments), VECTOR_SIZE), np.int8)
     for start in range(0, len(garments), GARMENTS_PER_BATCH):
         batch = garments[start : start + GARMENTS_PER_BATCH]
-        embeddings = embed_titles([garment.text or garment.style.name(taxonomy) for garment in batch])
+        texts, lengths = zip(*(_text_and_length(garment, taxonomy) for garment in batch), strict=True)
+        embeddings = embed_titles(texts)
         slots = [slot_of(garment.style.category, taxonomy) for garment in batch]
-        lengths = [1 if text else NAME_WEIGHT * bool(style.attributes or style.phrase) for style, text, *_ in batch]
-        projected = centred(embeddings, slots, weights) @ weights["projection"] * np.array(lengths)[:, None]
-        vectors[start : start + len(batch)] = (projected / weights["step"]).round().clip(-127, 127)
+        projected = unit(centred(embeddings, slots, weights) @ weights["projection"]) * np.float32(lengths)[:, None]
+        vectors[start : start + len(batch)] = (projected * STEPS).round().clip(-127, 127)
     return vectors
 
 
+def _text_and_length(garment: DescribedGarment, taxonomy: Taxonomy) -> tuple[str, float]:
+    """A title that is just its style's name scores as that style does."""
+    style, text = garment[:2]
+    name = style.name(taxonomy)
+    if text and text.casefold() != name.casefold():
+        read, weight = words_that_count(text, style), 1.0
+    else:
+        read, weight = words_that_count(name, style), NAME_WEIGHT * bool(style.attributes or style.phrase)
+    words = len(read.split())
+    return read, weight * sqrt(words / (words + HALF_WEIGHT_WORDS))
+
+
+def words_that_count(text: str, style: Style) -> str:
+    """Whom a garment is for is left to a rule, and the blue of jeans goes with any colour."""
+    text = wearer_words().sub("", plain(text))
+    return DENIM_BLUE.sub("", text) if style.category == "jeans" else text
+
+
 def slot_of(kind: str, taxonomy: Taxonomy) -> str:
-    """The place that a garment fills in an outfit: its group, or which accessory it is."""
+    """The place that a garment fills in an outfit: the upper body, the lower, the feet, or which accessory it is."""
     group = taxonomy.group_of.get(kind, kind)
-    return kind if group == "accessory" else group
+    return kind if group == "accessory" else SHARED_SLOTS.get(group, group)
 
 
 def centred(embeddings: Numbers, slots: Sequence[str], weights: Mapping[str, Numbers]) -> Numbers:
@@ -54,14 +84,21 @@ def centred(embeddings: Numbers, slots: Sequence[str], weights: Mapping[str, Num
 
 
 def partners_of(snapshot: Snapshot, vectors: Numbers) -> Numbers:
-    """For each garment, the vector whose dot product with another's is their compatibility in this graph."""
+    """For each garment, the vector whose dot product with another's gives their compatibility in this graph."""
     partners: Numbers = vectors.astype(np.float32) @ _adapted_metric(snapshot)
     return partners
 
 
-def compatibilities(vectors: Numbers, partner: Numbers) -> Numbers:
+def limited(products: Numbers) -> Numbers:
+    """The compatibilities that these dot products stand for."""
+    compatibilities: Numbers = products / np.sqrt(1 + (products / LIMIT) ** 2)
+    return compatibilities
+
+
+def compatibilities(vectors: Numbers, partners: Numbers) -> Numbers:
+    """A row for each vector, and a column for each partner."""
     batches = np.split(vectors, range(GARMENTS_PER_BATCH, len(vectors), GARMENTS_PER_BATCH))
-    return np.concatenate([batch.astype(np.float32) @ partner for batch in batches])
+    return limited(np.concatenate([batch.astype(np.float32) @ partners.T for batch in batches]))
 
 
 @cache
@@ -92,7 +129,7 @@ def _adapted_metric(snapshot: Snapshot) -> Numbers:
         # Its strongest direction is set against the vectors' own, so that looks with no pattern add nothing.
         variance = np.linalg.norm(own_products / worn.sum(), 2)
         metric += ADAPTATION * pairs / (pairs + HALF_WEIGHT_PAIRS) * covariance / max(variance, 1)
-    scaled: Numbers = (metric * _weights()["step"] ** 2).astype(np.float32)
+    scaled: Numbers = (metric * _weights()["scale"] / STEPS**2).astype(np.float32)
     return scaled
 
 

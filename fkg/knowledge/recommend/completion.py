@@ -81,6 +81,8 @@ class OutfitCompleter:
     ) -> None:
         self._snapshot, self._taxonomy, self._kind = snapshot, snapshot.taxonomy, kind
         self._weights = weights or ScoreWeights()
+        # Titles say more of what goes with them than styles do, which leaves less to popularity.
+        self._popularity = self._weights.popularity / (2 if any(garment.text for garment in wearing) else 1)
         self._among = _with_wearer(among, wearing)
         self._for_child = among.age_group == "child" if among.age_group else any(one.for_child for one in wearing)
         self._scorer = OutfitScorer(snapshot, self._among, self._weights, wearing)
@@ -137,10 +139,9 @@ class OutfitCompleter:
         ] = -np.inf
         scores = scores[candidates.style[chosen]]
         if self._wearing:
-            partner = np.float32(self._shares) @ partners_of(
-                self._snapshot, embed_garments(self._taxonomy, self._wearing)
-            )
-            scores += self._weights.learned * compatibilities(candidates.vectors[chosen], partner)
+            partners = partners_of(self._snapshot, embed_garments(self._taxonomy, self._wearing))
+            fits = compatibilities(candidates.vectors[chosen], partners)
+            scores += fits @ (self._weights.learned * np.array(self._shares, np.float32))
         scores[~self._suits_wearer(candidates.gender[chosen], candidates.for_child[chosen])] = -np.inf
         return scores
 
@@ -148,12 +149,9 @@ class OutfitCompleter:
         terms = []
         for number, garment in enumerate(garments):
             popular = garment if same_dimensions else DescribedGarment(Style(garment.style.category))
-            terms.append(ScoreTerm(number, FactKind.POPULARITY, garment, popular, self._popularity(same_dimensions)))
+            terms.append(ScoreTerm(number, FactKind.POPULARITY, garment, popular, self._popularity))
             terms += self._scorer.added_terms(number, garment, self._wearing)
         return self._scorer.scores(terms, len(garments))
-
-    def _popularity(self, same_dimensions: bool) -> float:
-        return self._weights.popularity
 
     def _counted(self, candidates: Candidates, same_dimensions: bool) -> Numbers:
         """For each distinct style. Its score is a sum over its simple styles, so each of those is measured once."""
@@ -170,7 +168,7 @@ class OutfitCompleter:
         attributes = candidates.styles[0].level if same_dimensions else 0
         counts = parts.level / attributes if attributes else parts.level == 0
         popularity = evidence.mixed_log_ratios(FactKind.POPULARITY, None, parts)[0] * counts
-        of_styles: Numbers = candidates.has_part @ (effects + self._popularity(same_dimensions) * popularity)
+        of_styles: Numbers = candidates.has_part @ (effects + self._popularity * popularity)
         return of_styles
 
     def _why_excluded(self, kind: str) -> str | None:

@@ -31,7 +31,11 @@ class Reason(NamedTuple):
 
 
 def strongest_reasons(reasons: Iterable[Reason]) -> list[Reason]:
-    return sorted(reasons, key=lambda reason: -round(abs(reason.effect), TIE_DECIMALS))[:MAX_REASONS]
+    """One for each subject, since a garment's popularity at an occasion repeats its fit to it."""
+    of_subjects: dict[str, Reason] = {}
+    for reason in sorted(reasons, key=lambda reason: -round(abs(reason.effect), TIE_DECIMALS)):
+        of_subjects.setdefault(f"{reason.basis} {reason.text.rpartition(': ')[0]}", reason)
+    return [*of_subjects.values()][:MAX_REASONS]
 
 
 def clash_reason(one: Style, other: Style, effect: float, taxonomy: Taxonomy) -> Reason:

@@ -15,12 +15,13 @@ from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.support import TIE_DECIMALS
 from fkg.knowledge.recommend import reasons
-from fkg.knowledge.recommend.compatibility import embed_garments, partners_of
+from fkg.knowledge.recommend.compatibility import embed_garments, limited, partners_of
 from fkg.knowledge.recommend.evidence import Evidence, FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.log_ratios import MAX_LOG_RATIO
 from fkg.knowledge.recommend.reasons import MAX_REASONS, Reason
 from fkg.knowledge.recommend.simple_styles import parts_of
+from fkg.knowledge.recommend.titles.reader import read_titles
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
 MAX_PAIRS = 3_000_000
@@ -28,8 +29,8 @@ MAX_PAIRS = 3_000_000
 EXCLUSIVE_GROUPS = [{"bottom", "full"}, {"shoes"}]
 # What a garment of these groups weighs in its outfit. Clothes weigh 1.
 IMPORTANCE = {"shoes": 0.8, "accessory": 0.4}
-# The learned compatibility is given as a reason from this effect on.
-LEAST_LEARNED_EFFECT = 0.05
+# A counted fact and the learned compatibility are given as reasons from these effects on.
+LEAST_COUNTED_EFFECT, LEAST_LEARNED_EFFECT = 0.01, 0.1
 NOTHING_TO_SCORE = "There is nothing to go on: give an occasion, or two garments or more."
 
 
@@ -74,6 +75,12 @@ def score_outfits(
         score if len(outfit) > (not among.occasion) else score._replace(abstention=NOTHING_TO_SCORE)
         for score, outfit in zip(scores, outfits, strict=True)
     ]
+
+
+def load_recommender(snapshot: Snapshot) -> None:
+    """Reads the shipped weights and adapts them to the graph, which the first request would otherwise wait for."""
+    read_titles(snapshot.taxonomy, [""])
+    partners_of(snapshot, embed_garments(snapshot.taxonomy, []))
 
 
 def clash(one: str, other: str, taxonomy: Taxonomy) -> bool:
@@ -176,7 +183,9 @@ class OutfitScorer:
             np.array_split(range(len(given)), len(given) // 4096 + 1),
         )
         fits = np.concatenate([np.vecdot(partners[given[some]], vectors[other[some]], dtype=float) for some in batches])
-        return zip(pairings, (fits * self._weights.learned * [term.weight for term in pairings]).tolist(), strict=True)
+        return zip(
+            pairings, (limited(fits) * self._weights.learned * [term.weight for term in pairings]).tolist(), strict=True
+        )
 
     def _facts(self, terms: Sequence[ScoreTerm]) -> pl.DataFrame:
         """A row for each fact in each term, with its `effect`: what it adds to its score."""
@@ -236,7 +245,7 @@ def _strongest(facts: pl.DataFrame) -> pl.DataFrame:
     # A reason quotes its lift, so it must point the way that it moved the score.
     agrees_with_lift = (pl.col("lift") - 1) * pl.col("effect") > 0
     explains = pl.when(kind=FactKind.POPULARITY).then(pl.col("effect") > 0).otherwise(agrees_with_lift)
-    ordered = facts.filter(explains, ~pl.col("mixed")).sort(
+    ordered = facts.filter(explains, ~pl.col("mixed"), pl.col("effect").abs() >= LEAST_COUNTED_EFFECT).sort(
         -pl.col("effect").abs().round(TIE_DECIMALS), "kind", "given", "other"
     )
     return ordered.group_by("score", maintain_order=True).head(MAX_REASONS)

@@ -46,6 +46,7 @@ class RankingQuery:
         rank: RankBy = Rank.POPULAR,
         min_count: MinCount = 2,
         first: First = 10,
+        offset: inputs.Offset = 0,
         across_categories: AcrossCategories = False,
     ) -> list[rankings.Worn]:
         taxonomy = info.context.taxonomy
@@ -54,9 +55,9 @@ class RankingQuery:
             inputs.slice_of(among, occasion, taxonomy),
             inputs.kind_of(category, taxonomy),
             inputs.dimensions_of(by, category, taxonomy),
-            inputs.ranking_of(rank, min_count, first),
+            inputs.ranking_of(rank, min_count, first, offset),
             across_categories,
-        )
+        )[offset:]
 
     @field(description="The occasions at which a style is worn.", graphql_type=list[Worn])
     def where_to_wear(
@@ -67,14 +68,15 @@ class RankingQuery:
         rank: RankBy = Rank.POPULAR,
         min_count: MinCount = 2,
         first: First = 10,
+        offset: inputs.Offset = 0,
     ) -> list[rankings.Worn]:
         taxonomy = info.context.taxonomy
         return info.context.count(
             rankings.where_to_wear,
             info.context.style(style.words()),
             inputs.slice_of(among, None, taxonomy),
-            inputs.ranking_of(rank, min_count, first),
-        )
+            inputs.ranking_of(rank, min_count, first, offset),
+        )[offset:]
 
     @field(description="Whole outfits, at an occasion or anywhere.", graphql_type=list[WornOutfit])
     def outfits(
@@ -86,14 +88,15 @@ class RankingQuery:
         rank: RankBy = Rank.POPULAR,
         min_count: MinCount = 2,
         first: First = 10,
+        offset: inputs.Offset = 0,
     ) -> list[rankings.WornOutfit]:
         taxonomy = info.context.taxonomy
         return info.context.count(
             rankings.outfits,
             inputs.slice_of(among, occasion, taxonomy),
             inputs.dimensions_of(by, "clothing", taxonomy),
-            inputs.ranking_of(rank, min_count, first),
-        )
+            inputs.ranking_of(rank, min_count, first, offset),
+        )[offset:]
 
     @field(description="What is worn together with a style.", graphql_type=list[Match])
     def matches(
@@ -107,6 +110,7 @@ class RankingQuery:
         rank: RankBy = Rank.POPULAR,
         min_count: MinCount = 2,
         first: First = 10,
+        offset: inputs.Offset = 0,
     ) -> list[rankings.Match]:
         taxonomy = info.context.taxonomy
         return info.context.count(
@@ -115,8 +119,8 @@ class RankingQuery:
             inputs.slice_of(among, occasion, taxonomy),
             inputs.kind_of(category, taxonomy),
             inputs.dimensions_of(by, category, taxonomy),
-            inputs.ranking_of(rank, min_count, first),
-        )
+            inputs.ranking_of(rank, min_count, first, offset),
+        )[offset:]
 
     @field(
         description="The attributes worn on the other half of the body, given one on this half.",
@@ -133,6 +137,7 @@ class RankingQuery:
         rank: RankBy = Rank.POPULAR,
         min_count: MinCount = 2,
         first: First = 10,
+        offset: inputs.Offset = 0,
     ) -> list[rankings.AttributeMatch]:
         taxonomy = info.context.taxonomy
         given = taxonomy.dimension(attribute.dimension)
@@ -143,5 +148,5 @@ class RankingQuery:
             on.value,
             None if dimension is None else taxonomy.dimension(dimension),
             inputs.slice_of(among, occasion, taxonomy),
-            inputs.ranking_of(rank, min_count, first),
-        )
+            inputs.ranking_of(rank, min_count, first, offset),
+        )[offset:]

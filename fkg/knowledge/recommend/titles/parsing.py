@@ -30,6 +30,7 @@ class TitleParser:
     def __init__(self, taxonomy: Taxonomy) -> None:
         words = shop_words()
         self._names = any_of(words["names"])
+        self._endings = regex.compile(rf"\B(?=(?:{'|'.join(entries(words['compound_endings']))})\b)(?<=\w{{3}})")
         self.lexicon = lexicon = Lexicon(taxonomy)
         others = dict.fromkeys(map(key_of, entries(words["other_products"])), NO_GARMENT)
         lexicon.kinds = others | lexicon.kinds
@@ -44,7 +45,7 @@ class TitleParser:
 
     def parse(self, title: str) -> ParsedTitle:
         # A name stays as a word, since it tells that the title says more than the lexicon knows.
-        text = self._names.sub("name", plain(title))
+        text = self._endings.sub(" ", self._names.sub("name", plain(title)))
         clauses = self.lexicon.clauses(text)
         if not (noun := self.lexicon.noun(clauses)):
             return ParsedTitle(text, clauses, [])

@@ -17,7 +17,7 @@ from fkg.knowledge.snapshot.snapshot import Numbers
 
 # The model overrules the lexicon's choice of noun if it finds another this many times as likely.
 OVERRULING_ODDS = 10
-# A title with no known noun is a garment if the model gives one group this probability.
+# A title with no known noun is a garment if the model gives all garments together this probability.
 LEAST_CHANCE = 0.5
 TITLES_PER_BATCH = 4096
 
@@ -77,7 +77,7 @@ class TitleReader:
 
     def _likely_group(self, chances: Numbers) -> str:
         of_groups = self._groups @ chances
-        return [*self._taxonomy.groups][of_groups.argmax()] if of_groups.max() >= LEAST_CHANCE else NO_GARMENT
+        return [*self._taxonomy.groups][of_groups.argmax()] if of_groups.sum() >= LEAST_CHANCE else NO_GARMENT
 
 
 @lru_cache(maxsize=2)

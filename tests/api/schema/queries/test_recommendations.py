@@ -31,3 +31,54 @@ def test_a_thousand_items_are_ranked_in_one_call(serve, taxonomy):
     assert [each["itemId"] for each in completion["suggestions"]] == ["best", *map(str, range(998))]
     assert completion["suggestions"][0]["fit"]["reasons"][0]["support"] == {"count": 9}
     assert completion["unresolved"] == [{"itemId": "odd"}]
+
+
+@pytest.fixture
+def client(serve):
+    work = posts(20, "shirt|color=white pants|color=grey", occasion="work")
+    return serve(work + posts(40, "t_shirt|color=red shorts scarf") + posts(1, "suit", occasion="funeral"))
+
+
+def test_any_text_is_taken_as_a_title_and_the_answer_says_how(client):
+    titles = ["Old Navy Red Cardigan", "not your basic jeans and top " * 40, "burgundy culottes", "lipstick", "?"]
+    outfits = [[{"text": title}, {"text": f"suede boots no. {number}"}] for number in range(300) for title in titles]
+    query = "query($outfits: [[StyleInput!]!]!) { scoreOutfits(outfits: $outfits) { score abstention } }"
+    answer = client.graphql(query, outfits=outfits).json()
+    understood = {one["text"]: one["key"] for one in answer["extensions"]["understood"]}
+
+    assert "errors" not in answer
+    assert [understood[titles[one]] for one in (0, 2, 3, 4)] == ["cardigan|color=red", "pants|color=red", None, None]
+    assert [bool(one["abstention"]) for one in answer["data"]["scoreOutfits"][:5]] == [False] * 3 + [True] * 2
+
+
+def test_a_bad_outfit_does_not_sink_the_rest(client):
+    outfits = '[[{key: "shirt|color=white"}, {key: "pants"}], [{category: "pant s"}], [{key: "hat", text: "cap"}]]'
+    answer = client.graphql(f"{{ scoreOutfits(outfits: {outfits}) {{ score confidence error }} }}").json()
+    good, misspelt, doubled = answer["data"]["scoreOutfits"]
+
+    assert good["score"] > 0 and good["confidence"] > 0.5 and good["error"] is None
+    assert "Did you mean pants" in misspelt["error"] and "`key`" in doubled["error"]
+    assert [error["path"] for error in answer["errors"]] == [["scoreOutfits", 1], ["scoreOutfits", 2]]
+
+
+def test_it_abstains_pages_and_says_what_to_leave_off(client):
+    sparse = client.ask('{ completeOutfit(wearing: [], occasion: "funeral") { suggestions { itemId } abstention } }')
+    assert sparse["suggestions"] == [] and "1 post at a funeral" in sparse["abstention"]
+
+    for query in (
+        '{{ completeOutfit(wearing: [{{key: "shirt"}}], {}) {{ suggestions {{ style {{ key }} }} }} }}',
+        '{{ matches(style: {{key: "scarf"}}, {}) {{ style {{ key }} }} }}',
+    ):
+        both, second = (client.ask(query.format(page)) for page in ("first: 2", "first: 1, offset: 1"))
+        both, second = (page if isinstance(page, list) else page["suggestions"] for page in (both, second))
+        assert len(both) == 2 and second == both[1:]
+        assert "`offset` must be from 0" in client.error(query.format("offset: -1"))
+
+    wearing = '[{text: "white shirt"}, {key: "pants"}, {text: "wool scarf"}]'
+    (scarf,) = client.ask(
+        f'{{ leaveOff(wearing: {wearing}, occasion: "work") {{ style {{ key }} reasons {{ text }} }} }}'
+    )
+    assert (scarf["style"]["key"], scarf["reasons"][0]["text"]) == (
+        "scarf",
+        "scarf at work: 0 of 20 looks",
+    )

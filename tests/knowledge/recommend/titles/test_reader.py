@@ -43,6 +43,7 @@ TITLES = {
     "Acme Men Running Shoe": "sneakers",
     "Men's Leather Office Shoes": "dress_shoes|material=leather",
     "Air Max 90": "sneakers",
+    "Damen Winterjacke schwarz": "jacket|color=black",
     "Ball gown": "dress",
     "Metal ring tote": "bag",
     "Vestido rojo con cinturón": "dress|color=red",
