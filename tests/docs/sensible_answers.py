@@ -104,8 +104,23 @@ def board_url(address):
 
 def complete_outfit(answer):
     suggestions = answer["suggestions"]
+    if "product" in suggestions[0]:
+        assert suggestions[0]["product"]["id"] in ("olive-chinos", "black-trousers")
+        assert all(one["product"]["price"] <= 80 for one in suggestions)
+        return
     assert names(suggestions)[0] == ("green pants" if "itemId" in suggestions[0] else "white sneakers")
     assert suggestions[0]["fit"]["score"] > max(0, suggestions[1]["fit"]["score"])
+
+
+def recommend_outfits(outfits):
+    assert len(outfits) == 3
+    assert all(outfit["price"] == sum(one["price"] for one in outfit["products"]) <= 300 for outfit in outfits)
+    assert "derby-shoes" in {one["id"] for one in outfits[0]["products"]}
+    assert not any("shorts" in name for name in names(outfits[0]["products"]))
+
+
+def products(page):
+    assert [one["id"] for one in page["nodes"]] == ["white-shirt", "blue-shirt"]
 
 
 def score_outfits(scores):
@@ -137,6 +152,8 @@ CHECKS = {
     "communities": communities,
     "boardUrl": board_url,
     "completeOutfit": complete_outfit,
+    "recommendOutfits": recommend_outfits,
+    "products": products,
     "scoreOutfits": score_outfits,
     "outfitFit": outfit_fit,
     "swaps": swaps,

@@ -12,6 +12,7 @@ from tests.docs.pages import COMMANDS
 # Each command of the manual is of one of these kinds, or is listed in test_stand_ins.py.
 READING = re.compile(r"fkg (ingest|tag|forget|review|train|eval) (?!.*--ray)")
 ASKING = re.compile(r"fkg (wear|match|concept|cypher|export) |curl |python examples/")
+STORING_PRODUCTS = re.compile(r"fkg catalogue ")
 SERVING = re.compile(r"fkg serve")
 MAKING_SECRETS = re.compile(r"\(umask .* > \.env\)")
 

@@ -12,7 +12,7 @@ from tests.commands import fkg, serving
 from tests.docs.dated_posts import dated_posts, posts_with_pictures
 from tests.docs.pages import BLOCKS, blocks
 from tests.docs.sensible_answers import check_answer
-from tests.docs.shell import ASKING, SERVING, commands, run
+from tests.docs.shell import ASKING, SERVING, STORING_PRODUCTS, commands, run
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000/graphql"
 SHOWN_ANSWERS = {query.text: answer.text for query, answer in pairwise(BLOCKS) if answer.language == "answer"}
@@ -73,6 +73,9 @@ def test_every_question_in_the_manual_gets_a_sensible_answer(graph, taxonomy, su
     """One graph and one server for all, since making them takes far longer than asking."""
     write_records(graph, [*dated_posts(), *posts_with_pictures()], taxonomy)
     assert fkg("ingest", "examples/starter.jsonl").code == 0
+    added, listed, understood, again, removed = map(run, commands(STORING_PRODUCTS))
+    assert "22 new" in added and "22 unchanged" in again and "Removed 1 product" in removed
+    assert re.search(r"shop +22 +21 +21", listed) and re.search(r"Slim chinos +green .*pants +male", understood)
     (serve,) = {tuple(command.words) for command in commands(SERVING)}
     with serving(*serve[2:]) as server:
         address, explorer = (server.stdout.readline().split()[-1] for _ in range(2))

@@ -16,7 +16,7 @@ from typer.main import get_command
 from fkg.cli import app
 from tests.commands import fkg
 from tests.docs.pages import COMMANDS, INLINE_CODE, ROOT, Command
-from tests.docs.shell import ASKING, MAKING_SECRETS, READING, SERVING
+from tests.docs.shell import ASKING, MAKING_SECRETS, READING, SERVING, STORING_PRODUCTS
 
 
 def make_knows_the_target(words):
@@ -89,7 +89,7 @@ def test_a_command_that_cannot_run_here_is_well_formed(line):
 
 
 def test_every_other_command_is_run():
-    kinds = READING, ASKING, SERVING, MAKING_SECRETS
+    kinds = READING, ASKING, SERVING, STORING_PRODUCTS, MAKING_SECRETS
     assert [one for one in COMMANDS if one.line not in UNRUN and not any(kind.match(one.line) for kind in kinds)] == []
 
 

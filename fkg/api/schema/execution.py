@@ -54,6 +54,8 @@ def load_executor(
     if worker == Worker.LIGHT:
         simple_styles(snapshot)  # The slowest thing to derive, so no light request should be the first to need it.
         load_recommender(snapshot)
+        for catalogue in catalogues.values():
+            _ = catalogue.candidates
     return partial(_execute, partial(Context, graph, snapshot, edges, catalogues, worker))
 
 

@@ -14,7 +14,7 @@ from fkg.domain.records import Garment, Person, Record
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.facts.pictures import save_pictures
 from fkg.ingest.extraction import Extraction
-from fkg.sources.files.downloads import URL, with_downloads
+from fkg.sources.files.downloads import NOT_FETCHED, URL, with_downloads
 from fkg.vision.models.weights import home_model
 
 Skip = Callable[[Skipped], None]
@@ -42,8 +42,8 @@ class ProductPhotos:
                 continue
             if same := known.get(key):
                 yield product_id, {"photo_key": key, "photo_garments": same.photo_garments, "picture": same.picture}
-            elif not self._download and isinstance(unfetched := next(with_downloads([photo], False)), Skipped):
-                self._skip(unfetched)
+            elif URL.match(photo.name) and not self._download:
+                self._skip(Skipped(photo.name, NOT_FETCHED, expected=True))
             else:
                 self.waiting.setdefault(key, photo)
                 self._product_ids[key].append(product_id)

@@ -41,11 +41,15 @@ def products_in(table: pl.DataFrame) -> list[Product]:
 
 def known_style(key: str | None, taxonomy: Taxonomy) -> Style | None:
     """Less what the taxonomy has lost since the product was added."""
-    if key is None or not taxonomy.members((style := Style.from_key(key)).category):
+    if key is None or not _is_kind((style := Style.from_key(key)).category, taxonomy):
         return None
     dimensions = taxonomy.dimensions
     kept = tuple((name, one) for name, one in style.attributes if name in dimensions and one in dimensions[name].values)
     return style._replace(attributes=kept)
+
+
+def _is_kind(name: str, taxonomy: Taxonomy) -> bool:
+    return name in taxonomy.categories or bool(taxonomy.members(name))
 
 
 def _text(column: str) -> pl.Expr:

@@ -64,7 +64,8 @@ def test_products_are_found_filtered_and_paged(graph, serve, tmp_path):
 
     complete = """query($offset: Int!, $first: Int!) {
         completeOutfit(catalogue: "shop", wearing: [], withProducts: ["derby-shoes"], where: {maxPrice: 70},
-                       offset: $offset, first: $first) { suggestions { itemId style { category } product { price gender } } } }"""
+                       offset: $offset, first: $first) {
+            suggestions { itemId style { category } product { price gender } } } }"""
     found = client.ask(complete, offset=0, first=99)["suggestions"]
     assert client.ask(complete, offset=2, first=3)["suggestions"] == found[2:5]
     assert {one["style"]["category"] for one in found[:4]} == {"shirt", "pants"}
