@@ -56,7 +56,6 @@ class FoundProduct(NamedTuple):
     gender: str | None
     for_children: bool
     style: Style | None
-    catalogue: str
 
 
 class Listing(NamedTuple):

@@ -145,6 +145,6 @@ class Catalogue:
         return [self._found(row) for row in table.iter_rows(named=True)]
 
     def _found(self, row: dict[str, Any]) -> FoundProduct:
-        style = self.styles[row["style"]]
-        title = row["title"] or (style.name(self.taxonomy) if style else row["id"])
-        return FoundProduct(**row | {"title": title, "style": style}, catalogue=self.name)
+        style = self.styles[row.pop("style")]
+        title = row.pop("title") or (style.name(self.taxonomy) if style else row["id"])
+        return FoundProduct(**row, title=title, style=style)

@@ -17,7 +17,8 @@ from fkg.knowledge.recommend.scoring import ScoreWeights
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
 
 # The best of many products is the one whose learned compatibility errs most, as by a shared brand, so it is damped.
-SEARCH_WEIGHTS = ScoreWeights(learned=0.3 * ScoreWeights().learned)
+SEARCH_WEIGHTS = ScoreWeights(learned=0.4 * ScoreWeights().learned)
+PAIRING_WEIGHTS = SEARCH_WEIGHTS._replace(popularity=0)
 # What a product loses for each other outfit that has it, its category in its colour, and its category.
 SAME_PRODUCT, SAME_COLOR, SAME_CATEGORY = 0.5, 0.3, 0.05
 # Sums of prices are inexact.
@@ -39,9 +40,10 @@ class OutfitBuilder:
         self._given = question.garments(catalogue)
         self._prices = np.zeros(len(catalogue.price)) if budget is None else catalogue.price
         self._budget = (inf if budget is None else budget) + PRICE_TOLERANCE - self._cost(question.products)
-        self._start = self._completer([])
+        self._start = OutfitCompleter(snapshot, self._given, question.among, None, SEARCH_WEIGHTS)
         self.abstention = self._start.abstention
         self._shortlists: dict[Slot, Shortlist] = {}
+        self._unpaired: dict[Slot, Numbers] = {}
         self._used = Counter[object]()
         self._taken: set[frozenset[int]] = set()
 
@@ -76,7 +78,7 @@ class OutfitBuilder:
         """It leaves enough money for the later slots."""
         slot, *later = outfit.slots_left
         shortlist, is_main = self._shortlists[slot], slot != SHOES or not outfit.rows
-        scores = self._scores(shortlist, outfit.rows) - self._repetition(shortlist)
+        scores = shortlist.scores + self._gains(slot, outfit.rows) - self._repetition(shortlist)
         kept = sum(self._shortlists[one].prices.min() for one in later)
         scores[shortlist.prices > self._budget - self._cost(outfit.rows) - kept] = -inf
         if is_main:
@@ -91,16 +93,24 @@ class OutfitBuilder:
         worn = {group_of.get(one.style.category, one.style.category) for one in self._garments(outfit.rows)}
         for group, slot in optional.items():
             if group not in worn and (shortlist := self._shortlists.get(slot)):
-                scores = self._scores(shortlist, [*outfit.main])
-                suits = (scores >= shortlist.scores) & (shortlist.prices <= self._budget - self._cost(outfit.rows))
+                gains = self._gains(slot, [*outfit.main])
+                scores = shortlist.scores + gains - self._repetition(shortlist)
+                suits = (gains >= 0) & (shortlist.prices <= self._budget - self._cost(outfit.rows))
                 if suits.any():
-                    row = int(shortlist.rows[np.where(suits, scores - self._repetition(shortlist), -inf).argmax()])
+                    row = int(shortlist.rows[np.where(suits, scores, -inf).argmax()])
                     outfit = outfit._replace(rows=(*outfit.rows, row))
                     self._use(row)
         return outfit
 
-    def _scores(self, shortlist: Shortlist, rows: Sequence[int]) -> Numbers:
-        return self._completer(rows).scores(shortlist.plain) + shortlist.of_details if rows else shortlist.scores
+    def _gains(self, slot: Slot, rows: Sequence[int]) -> Numbers:
+        """What it adds to the score of each product on the slot's shortlist that these have been chosen."""
+        plain = self._shortlists[slot].plain
+        if not rows:
+            return np.zeros(len(plain))
+        if slot not in self._unpaired:
+            self._unpaired[slot] = self._completer([]).scores(plain)
+        gains: Numbers = self._completer(rows).scores(plain) - self._unpaired[slot]
+        return gains
 
     def _count_pairings(self, outfits: Sequence[PartialOutfit]) -> None:
         """Counted facts are cached, and counting for many garments at once takes hardly longer than for one."""
@@ -117,7 +127,7 @@ class OutfitBuilder:
         return lost
 
     def _completer(self, rows: Sequence[int]) -> OutfitCompleter:
-        return OutfitCompleter(self._snapshot, self._garments(rows), self.question.among, None, SEARCH_WEIGHTS)
+        return OutfitCompleter(self._snapshot, self._garments(rows), self.question.among, None, PAIRING_WEIGHTS)
 
     def _garments(self, rows: Sequence[int]) -> list[DescribedGarment]:
         return [*self._given, *map(self._catalogue.plain_garment_at, rows)]

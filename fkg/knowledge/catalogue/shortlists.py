@@ -27,9 +27,8 @@ class Shortlist(NamedTuple):
     prices: Numbers
     # Each in only its category and colour, of which far fewer pairs have to be counted.
     plain: Candidates
-    # Their scores by themselves, and how much of those is from their other attributes.
+    # Before any other product is chosen.
     scores: Numbers
-    of_details: Numbers
 
 
 def shortlists(
@@ -54,7 +53,7 @@ def shortlists(
         cheapest = some[np.argpartition(prices.take(some), CHEAPEST)[:CHEAPEST]] if len(some) > CHEAPEST else some
         chosen = np.union1d(best, cheapest)
         plain = Candidates([*map(catalogue.plain_garment_at, chosen)], catalogue.candidates.vectors[chosen])
-        return Shortlist(chosen, prices[chosen], plain, scores[chosen], scores[chosen] - completer.scores(plain))
+        return Shortlist(chosen, prices[chosen], plain, scores[chosen])
 
     return {slot: shortlist(slot, some) for slot, some in of_slot.items() if len(some)}
 

@@ -16,6 +16,8 @@ from fkg.knowledge.recommend.titles.token_model import embed_titles
 
 FIELDS = Product.__struct_fields__
 SCHEMA = pl.Schema({field.name: field.type for field in msgspec.structs.fields(Product)})
+# The column that tells which products have the same vectors.
+KEY = "description_key"
 VECTORS = ("compatibility_vector", "title_vector", "photo_vector")
 # A unit vector is stored as signed bytes.
 TITLE_SCALE = 127
@@ -25,13 +27,11 @@ NO_GARMENT = Style("clothing")
 def product_table(products: Collection[Product], taxonomy: Taxonomy, old: pl.DataFrame | None = None) -> pl.DataFrame:
     """The sizes of an article are next to each other, the cheapest first. Vectors that `old` has are not made again."""
     table = pl.DataFrame({name: [getattr(one, name) for one in products] for name in FIELDS}, SCHEMA)
-    known = [] if old is None else [old.select("description_key", *VECTORS).unique("description_key")]
-    new = table.unique("description_key")
-    new = new.join(known[0], "description_key", "anti") if known else new
-    vectors = pl.concat([*known, *([_vectors(products_in(new), taxonomy)] if len(new) or not known else [])])
-    article = pl.when(pl.col("item_group").is_null()).then(pl.struct(group="id", color=pl.lit("")))
-    article = article.otherwise(pl.struct(group="item_group", color=pl.format("{}|{}", _text("color"), _text("style"))))
-    table = table.join(vectors, "description_key", "left").with_columns(article=article.rank("dense"))
+    known = _vectors([], taxonomy) if old is None else old.select(KEY, *VECTORS).unique(KEY)
+    new = table.unique(KEY).join(known, KEY, "anti")
+    vectors = pl.concat([known, _vectors(products_in(new), taxonomy)])
+    article = pl.struct("item_group", "color", "style", pl.when(pl.col("item_group").is_null()).then("id"))
+    table = table.join(vectors, KEY, "left").with_columns(article=article.rank("dense"))
     return table.sort("article", "price", "id", nulls_last=True)
 
 
@@ -52,10 +52,6 @@ def _is_kind(name: str, taxonomy: Taxonomy) -> bool:
     return name in taxonomy.categories or bool(taxonomy.members(name))
 
 
-def _text(column: str) -> pl.Expr:
-    return pl.col(column).fill_null("")
-
-
 def _vectors(products: Sequence[Product], taxonomy: Taxonomy) -> pl.DataFrame:
     styles = {key: known_style(key, taxonomy) or NO_GARMENT for key in {one.style for one in products}}
     garments = [DescribedGarment(styles[one.style], one.title or "") for one in products]
@@ -67,4 +63,4 @@ def _vectors(products: Sequence[Product], taxonomy: Taxonomy) -> pl.DataFrame:
         np.frombuffer(embeddings, np.int8).reshape(-1, EMBEDDING_SIZE),
     ]
     keys = pl.Series([one.description_key for one in products], dtype=pl.String)
-    return pl.DataFrame({"description_key": keys, **dict(zip(VECTORS, vectors, strict=True))})
+    return pl.DataFrame({KEY: keys, **dict(zip(VECTORS, vectors, strict=True))})
