@@ -48,7 +48,7 @@ def add(
         if report.no_garments:
             examples = ", ".join(repr(one.title or one.id) for one in report.no_garments[:3])
             others = counted(len(report.no_garments), "product")
-            typer.echo(printable(f"No garment is known in {others}, such as {examples}. They are in no outfit."))
+            typer.echo(printable(f"No garment is known in {others}, such as {examples}. Those are in no outfit."))
         for line in skips.summary():
             typer.echo(line)
         missing = f"{counted(len(report.missing), 'stored product')} that the sources lack"

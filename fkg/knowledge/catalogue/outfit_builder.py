@@ -10,7 +10,8 @@ import numpy as np
 from fkg.knowledge.catalogue.catalogue import Catalogue
 from fkg.knowledge.catalogue.completion import OutfitQuestion
 from fkg.knowledge.catalogue.shortlists import Shortlist, shortlists
-from fkg.knowledge.catalogue.slots import SHOES, Slot, optional_slots, ways_to_complete
+from fkg.knowledge.catalogue.slots import SHOES, Slot, ways_to_complete
+from fkg.knowledge.catalogue.usual_categories import optional_slots, suitable_rows
 from fkg.knowledge.recommend.completion import OutfitCompleter
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.scoring import ScoreWeights
@@ -48,13 +49,19 @@ class OutfitBuilder:
         self._taken: set[frozenset[int]] = set()
 
     def outfits(self, first: int) -> list[PartialOutfit]:
-        """Those that start from the best garments come first."""
+        """Those that start from the best garments come first. Unsuitable products are a last resort."""
         if not self._budget >= 0:
             return []
+        rows = self.question.candidate_rows(self._catalogue)
+        suitable = suitable_rows(self._snapshot, self._catalogue, rows, self.question.among)
+        return self._built(suitable, first) or (self._built(rows, first) if len(suitable) < len(rows) else [])
+
+    def _built(self, rows: Numbers, first: int) -> list[PartialOutfit]:
         catalogue, question = self._catalogue, self.question
+        self._used, self._taken, self._unpaired = Counter(), set(), {}
         ways = ways_to_complete((one.style.category for one in self._given), catalogue.taxonomy)
         optional = optional_slots(self._snapshot, question.among)
-        rows, to_shortlist = question.candidate_rows(catalogue), [*ways, *([slot] for slot in optional.values())]
+        to_shortlist = [*ways, *([slot] for slot in optional.values())]
         self._shortlists = shortlists(catalogue, self._start, rows, to_shortlist, self._prices, self._budget)
         empty = [PartialOutfit((), tuple(way)) for way in ways if self._shortlists.keys() >= {*way}]
         outfits = empty if ways == [[]] else [one for _ in range(first) if (one := self._grown(empty))]

@@ -73,8 +73,14 @@ def test_outfits_are_whole_in_stock_for_one_adult_within_the_budget_and_unlike(r
         assert len({one.gender for one in outfit.products}) == 1
         assert outfit.price == sum(one.price for one in outfit.products) <= budget
         main_clothes.add(frozenset(one.id for one in outfit.products if one.style.category not in ("blazer", "heels")))
-    assert len(main_clothes) == len(outfits) >= 5
+    assert len(main_clothes) == len(outfits) >= 3
     assert [one.fit.score for one in outfits] == sorted((one.fit.score for one in outfits), reverse=True)
+
+
+def test_what_nobody_wears_there_is_a_last_resort(recommend):
+    assert len(outfits := recommend(first=50, occasion="conference", gender="male")) >= 9
+    assert {name for outfit in outfits for name in categories(outfit)} == {"shirt", "pants", "dress_shoes"}
+    assert "shorts" in categories(recommend(65, occasion="conference", gender="male")[0])
 
 
 def test_there_is_no_outfit_below_the_cheapest_or_without_shoes(recommend):
