@@ -13,6 +13,7 @@ from fkg.domain.records import Garment, Person
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.catalogue.cache import setup_of
+from fkg.knowledge.catalogue.completion import usual_gender
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.titles.parsing import TitleParser
 from fkg.knowledge.recommend.titles.reader import read_titles
@@ -58,7 +59,7 @@ class ProductDescriber:
             if photo and (style or "head" in photo.visible or not product.title or product.title_is_file_name):
                 seen = self._in_photo(photo, style)
             style = self._with_photo(style, seen) if seen else style
-        gender, for_children = _wearer(product, photo)
+        gender, for_children = _wearer(product, style, photo)
         return replace(
             product,
             style=style and self._with_columns(style, product).key,
@@ -119,10 +120,11 @@ def _wearer_named_in(text: str) -> tuple[str | None, bool] | None:
     return wearer_in(text) if wearer_words().search(plain(text)) else None
 
 
-def _wearer(product: Product, photo: Person | None) -> tuple[str | None, bool]:
-    """The gender is that of the first text that names a wearer, even as unisex, and else that of the model."""
+def _wearer(product: Product, style: Style | None, photo: Person | None) -> tuple[str | None, bool]:
+    """The gender is that of the first text that names a wearer, even as unisex, else the usual one or the model's."""
     texts = filter(None, [product.stated_gender, product.title, product.product_type])
     wearers = [found for text in texts if (found := _wearer_named_in(text))]
-    gender = wearers[0][0] if wearers else photo.gender if photo and "head" in photo.visible else None
+    modelled = photo.gender if photo and "head" in photo.visible else None
+    gender = wearers[0][0] if wearers else (style and usual_gender(style)) or modelled
     age = product.stated_age_group
     return gender, wearer_in(age)[1] if age else any(for_child for _, for_child in wearers)

@@ -6,10 +6,12 @@ from typing import Self
 
 import numpy as np
 
+from fkg.domain.styles import Style
 from fkg.knowledge.catalogue.catalogue import Catalogue, ProductFilter
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.recommend.completion import Completion, OutfitCompleter, Suggestion
 from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.titles.shop_words import shop_words
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
 
 
@@ -27,7 +29,8 @@ class OutfitQuestion:
     def with_wearer(self, catalogue: Catalogue) -> Self:
         """What the question leaves open about the wearer is taken from the garments. Else they are no child."""
         garments = self.garments(catalogue)
-        gender = self.among.gender or self.where.gender or next((one.gender for one in garments if one.gender), None)
+        implied = [*(one.gender for one in garments), *(usual_gender(one.style) for one in garments)]
+        gender = self.among.gender or self.where.gender or next(filter(None, implied), None)
         is_child = self.where.for_children
         if is_child is None:
             age = self.among.age_group
@@ -38,6 +41,11 @@ class OutfitQuestion:
     def candidate_rows(self, catalogue: Catalogue) -> Numbers:
         allowed = catalogue.filtered(self.where) & catalogue.of_kinds()
         return catalogue.articles(allowed & catalogue.other_articles(self.products) if self.products else allowed)
+
+
+def usual_gender(style: Style) -> str | None:
+    """For a garment of which nothing else says whom it is for."""
+    return "female" if style.category in shop_words()["womens_categories"] else None
 
 
 def complete_from_catalogue(

@@ -52,6 +52,8 @@ def test_columns_and_title_win_and_the_photo_fills_in(describe, title, photo, co
         ("Jeans", MODEL, {}, ("male", False)),
         ("Unisex jeans", MODEL, {}, (None, False)),
         ("T-shirt", UNWORN, {}, (None, False)),
+        ("Midi dress", None, {}, ("female", False)),
+        ("Men's kilt", None, {}, ("male", False)),
         ("Boys' jeans", None, {}, ("male", True)),
         ("Jeans", None, {"stated_gender": "female", "stated_age_group": "toddler"}, ("female", True)),
     ],

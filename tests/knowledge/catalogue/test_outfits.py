@@ -94,6 +94,7 @@ def test_outfits_are_built_around_what_is_given(recommend):
         ("blue dress female", f"{color} heels female") for color in COLORS
     }
     assert categories(recommend(wearing=["jeans", "boots", "coat"], gender="male", occasion="sports")[0]) == {"t_shirt"}
+    assert {one.gender for outfit in recommend(wearing=["dress"]) for one in outfit.products} == {"female"}
     with pytest.raises(FkgError, match="No outfit has both"):
         recommend(wearing=["skirt"], products=["blue dress female"])
     with pytest.raises(FkgError, match="is no garment"):
