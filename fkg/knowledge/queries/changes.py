@@ -10,6 +10,7 @@ from scipy.special import erfc, ndtri
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.counts import Counts
 from fkg.knowledge.counting.filters import Slice
+from fkg.knowledge.counting.look_matrix import LookMatrix
 from fkg.knowledge.counting.look_sets import LookSets, split_by_label
 from fkg.knowledge.counting.named_style_matrix import ExtendedStyleMatrix, NamedStyleMatrix, concept_matrix
 from fkg.knowledge.counting.style_matrix import StyleMatrix, style_matrix
@@ -74,16 +75,16 @@ def find_changes(
     seen = np.flatnonzero(both.looks[0])
     columns = seen[styles.total_index(seen) >= 0]
     columns = columns[styles.is_of_kind(columns, kind)] if kind else columns
-    strata = [
-        Counts(styles, LookSets(snapshot, sets), count_posts=False) for sets in _strata(snapshot, recent, earlier)
-    ]
-    tests = _mantel_haenszel(*((each.looks[:, columns], each.total(slice(None), columns)) for each in strata))
-    tests = tests.with_columns(column=columns).filter("testable").sort("p")
+    posts = [_first_of_each_post(snapshot, each) for each in (recent, earlier)]
+    sample = [_one_of_each_author(snapshot, each) for each in posts]
+    tests = _compare_in_strata(snapshot, styles, sample, columns).filter("testable").sort("p")
     # Holm's correction for the number of styles tested.
-    tests = tests.with_columns(p=(pl.col("p") * pl.int_range(pl.len(), 0, -1)).cum_max(), size=pl.col("change").abs())
-    found = best_facts(
-        with_keys(tests.filter(pl.col("p") < SIGNIFICANCE_LEVEL).with_columns(set=0), styles), "size", first
-    )
+    tests = tests.with_columns(p=(pl.col("p") * pl.int_range(pl.len(), 0, -1)).cum_max())
+    found = tests.filter(pl.col("p") < SIGNIFICANCE_LEVEL)
+    if len(found) and sum(map(len, sample)) < sum(map(len, posts)):
+        # The sample tells whether a style has changed. All the posts, discounted, tell better by how much.
+        found = found.with_columns(_compare_in_strata(snapshot, styles, posts, found["column"].to_numpy())["change"])
+    found = best_facts(with_keys(found.with_columns(set=0, size=pl.col("change").abs()), styles), "size", first)
     counts, columns = Counts(styles, LookSets(snapshot, [recent, earlier])), found["column"].to_numpy()
     now, before = (supports(facts_at(counts, both, np.full_like(columns, row), columns), "column") for row in (0, 1))
     changes = [
@@ -117,25 +118,30 @@ def _period(
     return Period(since, until, len(looks), posts, authors), looks
 
 
-def _strata(snapshot: Snapshot, recent: Looks, earlier: Looks) -> list[list[Looks]]:
-    """Each period's looks by occasion, gender and season, so that a new mix of those is not taken for a new taste."""
-    periods = [_independent(snapshot, looks) for looks in (recent, earlier)]
-    traits = snapshot.looks["occasion", "gender", "season"][np.concatenate(periods)]
-    labels = traits.hash_rows().rank("dense").to_numpy()
-    parts = np.split(labels, [len(periods[0])])
-    return [split_by_label(looks, part, labels.max(initial=0) + 1) for looks, part in zip(periods, parts, strict=True)]
+def _first_of_each_post(snapshot: Snapshot, looks: Looks) -> Looks:
+    """People in one photo dress alike, and the test needs independent looks."""
+    return looks[np.diff(snapshot.post[looks], prepend=-1) > 0]
 
 
-def _independent(snapshot: Snapshot, looks: Looks) -> Looks:
-    """One look of each author, since the test needs independent ones, and people in one account's photos dress alike.
-
-    It is the first look of the post with the lowest hash, which is as good as at random and the same each time.
-    """
-    looks = looks[np.diff(snapshot.post[looks], prepend=-1) > 0]
+def _one_of_each_author(snapshot: Snapshot, looks: Looks) -> Looks:
+    """That of the post with the lowest hash, which is as good as at random and the same each time."""
     if snapshot.has_few_authors:
         return looks
     is_lowest = pl.col("post_hash") == pl.col("post_hash").min().over("author")
     return looks.compress(snapshot.looks["post_hash", "author"][looks].select(is_lowest).to_series().to_numpy())
+
+
+def _compare_in_strata(snapshot: Snapshot, styles: LookMatrix, periods: list[Looks], columns: Numbers) -> pl.DataFrame:
+    """Within each occasion, gender and season, so that a new mix of those is not taken for a new taste."""
+    traits = snapshot.looks["occasion", "gender", "season"][np.concatenate(periods)]
+    labels = traits.hash_rows().rank("dense").to_numpy()
+
+    def count(looks: Looks, strata: Numbers) -> tuple[Numbers, Numbers]:
+        sets = LookSets(snapshot, split_by_label(looks, strata, labels.max(initial=0) + 1))
+        counts = Counts(styles, sets, count_posts=False).discounted
+        return counts.looks[:, columns], np.maximum(counts.total(slice(None), columns), counts.looks[:, columns])
+
+    return _mantel_haenszel(*map(count, periods, np.split(labels, [len(periods[0])]))).with_columns(column=columns)
 
 
 def _least_change(tests: pl.DataFrame) -> float | None:
@@ -156,7 +162,7 @@ def _mantel_haenszel(recent: tuple[Numbers, Numbers], earlier: tuple[Numbers, Nu
     everyone = total + total_before
     share, overlap = ratio(count + count_before, everyone), ratio(total * total_before, everyone)
     excess = (count - total * share).sum(axis=0)
-    variance = ratio(total * total_before * share * (1 - share), everyone - 1).sum(axis=0)
+    variance = ratio(total * total_before * share * (1 - share), everyone - 1).clip(0).sum(axis=0)
     z = ratio(np.maximum(np.abs(excess) - 0.5, 0), np.sqrt(variance))
     expected = [(each * share * (overlap > 0)).sum(axis=0) for each in (total, total_before)]
     return pl.DataFrame(

@@ -24,7 +24,7 @@ class ColumnFilter(NamedTuple):
             raise FkgError(f"The column {self.name!r} has no numbers, so filter it by `values`.")
         tests = [pl.lit(True)]
         if self.values is not None:
-            wanted = [unicodedata.normalize("NFC", value).strip().lower() for value in self.values]
+            wanted = [unicodedata.normalize("NFKC", value).strip().lower() for value in self.values]
             tests.append(pl.col("lower_case").is_in(wanted))
         if self.min is not None:
             tests.append(number >= self.min)

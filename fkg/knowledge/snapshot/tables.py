@@ -139,7 +139,7 @@ def _own_columns(looks: pl.DataFrame) -> pl.DataFrame:
         "look",
         name=name.cast(pl.Categorical),
         value=value.cast(pl.Categorical),
-        lower_case=value.str.to_lowercase().cast(pl.Categorical),
+        lower_case=value.str.normalize("NFKC").str.to_lowercase().cast(pl.Categorical),
         number=pl.when(number.is_finite()).then(number),
     )
 

@@ -22,6 +22,7 @@ NUMBERS = {
     )
     for mark, group in [(r"\.", ","), (",", r"\.")]
 }
+ACCOUNTANTS_NEGATIVE = re.compile(r"^\((.+)\)$|^(.+)-$")
 SUFFIXES = {"": 1, "k": 1000, "m": 1_000_000}
 
 
@@ -87,6 +88,7 @@ class OwnColumnReader:
 def _readings(written: str) -> dict[str, Decimal]:
     """The number that the text is with each decimal mark."""
     plain = unicodedata.normalize("NFKC", written).replace("−", "-")
+    plain = ACCOUNTANTS_NEGATIVE.sub(r"-\1\2", plain)
     readings = {}
     for mark, pattern in NUMBERS.items():
         if found := pattern.fullmatch(plain):
