@@ -94,7 +94,7 @@ def best_on_each_look(snapshot: Snapshot, garments: Numbers, scores: Numbers) ->
 
 def find_row(snapshot: Snapshot, look_id: str) -> int | None:
     """A look's row in the snapshot."""
-    rows = np.flatnonzero(look_ids(snapshot) == int(look_id, 16)) if LOOK_ID.fullmatch(look_id) else ()
+    rows = np.flatnonzero(look_ids(snapshot) == int(look_id, 16)) if LOOK_ID.fullmatch(look_id) else np.zeros(0, int)
     return int(rows[0]) if len(rows) else None
 
 
@@ -131,7 +131,7 @@ def looks_at(snapshot: Snapshot, looks: Numbers) -> list[Look]:
 
 def _sort_keys(scores: Numbers) -> Numbers:
     """Rising as the scores fall, in the highest bits. A cursor thus holds a score and most of an id."""
-    steps = (1 - scores.astype(float).clip(-MAX_SCORE, MAX_SCORE) / MAX_SCORE) / 2 * (2**SCORE_BITS - 1)
+    steps: Numbers = (1 - scores.astype(float).clip(-MAX_SCORE, MAX_SCORE) / MAX_SCORE) / 2 * (2**SCORE_BITS - 1)
     return steps.astype(np.uint64) << 64 - SCORE_BITS
 
 

@@ -23,6 +23,10 @@ def signature(member):
     return str(member.type), default and default.to_dict()
 
 
+# Every released query still gives them, and is valid.
+NOW_OPTIONAL = {("StyleInput", "category"), ("Query", "whatToWear", "occasion")}
+
+
 def test_the_exported_schema_is_current():
     assert EXPORTED.read_text(encoding="utf-8") == f"{schema}\n", "run: python -m fkg.api.schema.root > schema.graphql"
 
@@ -38,4 +42,4 @@ def test_nothing_of_the_released_schema_is_broken(shared):
 
     assert find_breaking_changes(build_schema(released), build_schema(str(schema))) == []
     for path, member in members(released).items():
-        assert signature(served[path]) == signature(member) or path == ("StyleInput", "category"), path
+        assert signature(served[path]) == signature(member) or path in NOW_OPTIONAL, path
