@@ -35,7 +35,9 @@ COMPLETE = """query($wearing: [StyleInput!]!, $items: [Item!], $among: Slice, $f
     suggestions { itemId style { category attributes { value } } fit { score reasons { text } } } } }"""
 SCORE = "query($outfits: [[StyleInput!]!]!, $among: Slice) { scoreOutfits(outfits: $outfits, among: $among) { score } }"
 WOMEN = {"gender": "FEMALE"}
-CHOICES, INLINE_TITLES, ROUNDS = 4, 10_000, 5
+# Each blank is asked with this many sets of wrong choices.
+WRONG_CHOICES, DRAWS = 3, 10
+INLINE_TITLES, ROUNDS = 10_000, 5
 
 
 def ask(server: HTTPConnection, query: str, **variables: object) -> Any:
@@ -92,17 +94,17 @@ def reading(server: HTTPConnection, data: Path, split: Split, taxonomy: Taxonomy
 
 
 def composing(server: HTTPConnection, outfits: Sequence[dict[str, str]]) -> list[tuple[str, int, float]]:
-    """Each garment is hidden in turn among three others of its slot. One that is not ranked counts as wrong."""
+    """One garment is hidden among three others of its slot. One that is not ranked counts as wrong."""
     chance, of_slot, credits = random.Random(0), defaultdict(list), []
     for outfit in outfits:
         for slot, title in outfit.items():
             of_slot[slot].append(title)
     for outfit in outfits:
-        for slot, title in outfit.items():
-            choices = [title, *chance.sample(of_slot[slot], CHOICES - 1)]
-            found = ranked(server, choices, [one for other, one in outfit.items() if other != slot], among=WOMEN)
-            scores = [found[key]["fit"]["score"] if key in found else -1e9 for key in map(str, range(CHOICES))]
-            credits.append(credit(scores))
+        slot = chance.choice(sorted(outfit))
+        choices = [outfit[slot], *chance.sample(of_slot[slot], WRONG_CHOICES * DRAWS)]
+        found = ranked(server, choices, [title for other, title in outfit.items() if other != slot], among=WOMEN)
+        right, *wrong = (found[key]["fit"]["score"] if key in found else -1e9 for key in map(str, range(len(choices))))
+        credits.append(mean(credit([right, *wrong[draw::DRAWS]]) for draw in range(DRAWS)))
     real = [described([*outfit.values()]) for outfit in outfits]
     shuffled = [described([chance.choice(of_slot[slot]) for slot in outfit]) for outfit in outfits]
     good, bad = ([one["score"] for one in ask(server, SCORE, outfits=some, among=WOMEN)] for some in (real, shuffled))

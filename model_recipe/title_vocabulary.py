@@ -22,7 +22,7 @@ RIDGE = 30
 
 def vocabulary(titles: Iterable[str], other_texts: Iterable[str]) -> list[str]:
     """The words of both, and those words of a dictionary that a linear classifier takes for words of titles."""
-    tokenizer, tokens = _tokenizer(), load_text_model().get_input_embeddings().weight.detach()
+    tokenizer, tokens = _tokenizer(), load_text_model().state_dict()["embeddings.token_embedding.weight"]
 
     def features(words: Sequence[str]) -> Tensor:
         encoded = tokenizer.encode_batch([f" {word}" for word in words], add_special_tokens=False)

@@ -74,7 +74,8 @@ def word_table(words: Sequence[str], embedded: Numbers, titles: Sequence[str]) -
 def whitening(vectors: Numbers, power: float) -> Numbers:
     """The principal axes, the strongest first, each divided by a power of its variance."""
     variances, axes = np.linalg.eigh(np.cov(vectors.T))
-    return (axes / (variances + 0.02 * variances.mean()) ** power)[:, ::-1]
+    scaled: Numbers = axes / (variances + 0.02 * variances.mean()) ** power
+    return scaled[:, ::-1]
 
 
 def quantised(words: Sequence[str], table: Numbers) -> dict[str, Numbers]:

@@ -78,6 +78,8 @@ def _nearest_style(words: StyleWords, titled: DescribedGarment | None, taxonomy:
 def _within(phrase: Style, title: Style, taxonomy: Taxonomy) -> Style:
     """The phrase, in the title's category. If they disagree, a brand has misled, and the title's style stands."""
     categories = {*taxonomy.members(phrase.category)} & {*taxonomy.members(title.category)}
-    if not categories or not {*phrase.attributes} <= {*title.attributes}:
+    words, colors = phrase.phrase.split(), taxonomy.dimensions["color"].values if "color" in taxonomy.dimensions else {}
+    two_colors = sum(word in colors for word in words) > 1 and not {"and", "&"} & {*words}
+    if not categories or two_colors or not {*phrase.attributes} <= {*title.attributes}:
         return title
     return phrase._replace(category=title.category) if title.category in categories else phrase

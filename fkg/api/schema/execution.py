@@ -77,8 +77,8 @@ def _execute(new_context: Callable[[str, bool], Context], request: GraphQLReques
         return GraphQLResponse.error("The query is empty.", 400)
     except CannotGetOperationTypeError as error:
         return GraphQLResponse.error(error.as_http_error_reason(), 400)
-    for error in result.errors or ():
-        match error.original_error:
+    for failure in result.errors or ():
+        match failure.original_error:
             case WrongWorkerError(right=right):
                 return right
             case RecursionError():

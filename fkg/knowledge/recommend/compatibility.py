@@ -46,7 +46,7 @@ def embed_garments(taxonomy: Taxonomy, garments: Sequence[DescribedGarment]) -> 
         texts, lengths = zip(*(_text_and_length(garment, taxonomy) for garment in batch), strict=True)
         embeddings = embed_titles(texts)
         slots = [slot_of(garment.style.category, taxonomy) for garment in batch]
-        projected = unit(centred(embeddings, slots, weights) @ weights["projection"]) * np.float32(lengths)[:, None]
+        projected = unit(centred(embeddings, slots, weights) @ weights["projection"]) * np.array(lengths)[:, None]
         vectors[start : start + len(batch)] = (projected * STEPS).round().clip(-127, 127)
     return vectors
 

@@ -66,7 +66,7 @@ class TitleParser:
 
     def attributes(self, title: ParsedTitle, noun: Term | None, kind: str) -> dict[str, str]:
         """Those of the product, not of what comes with it: a "dress with black belt" has no colour."""
-        lexicon, found, colors = self.lexicon, dict[str, str](), []
+        lexicon, found, colors = self.lexicon, dict[str, str](), list[tuple[Term, str]]()
         # Of the noun, only the words before the last can describe it: "mini skirt".
         keys = {noun: key_of(title.text[noun.start : noun.end].rpartition(" ")[0])} if noun else {}
         for clause in title.clauses:

@@ -64,6 +64,9 @@ def test_a_phrase_moves_scores_and_takes_part_in_rising(client, graph, taxonomy)
     assert barrel["score"] > plain["score"]
     assert barrel["reasons"][0]["text"].startswith("barrel jeans with boots: an estimated 100% of looks")
 
+    branded = client.graphql('{ outfitFit(wearing: [{text: "Old Navy Red Jeans"}]) { together { score } } }').json()
+    assert branded["extensions"]["understood"][0]["key"] == "jeans|color=red"
+
     completion = "{{ completeOutfit(wearing: [{}]) {{ suggestions {{ style {{ key }} }} }} }}"
     first = [client.ask(completion.format(style))["suggestions"][0] for style in (STYLE, '{text: "jeans"}')]
     assert [one["style"]["key"] for one in first] == ["boots", "sneakers"]
