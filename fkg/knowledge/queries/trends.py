@@ -1,7 +1,9 @@
 """A style's share over time."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -28,22 +30,37 @@ class TrendPoint(NamedTuple):
     style: Style
     start: date
     support: Support
-    year_before: Support | None
-    # Whether the share differs beyond chance from that of a year before.
-    beyond_season: bool | None
+    # Counting the year before can take as long again, so it waits until it is asked for.
+    against_year_before: Callable[[], dict[date, tuple[Support, bool]]]
+
+    @property
+    def year_before(self) -> Support | None:
+        return self.against_year_before().get(self.start, (None, None))[0]
+
+    @property
+    def beyond_season(self) -> bool | None:
+        """Whether the share differs beyond chance from that of a year before."""
+        return self.against_year_before().get(self.start, (None, None))[1]
 
 
 def trend(snapshot: Snapshot, style: Style, among: Slice, step: PeriodLength) -> list[TrendPoint]:
     matrix = NamedStyleMatrix(snapshot, [style])
     now = _by_period(snapshot, matrix, among, step)
-    earlier = replace(among, since=_year_before(among.since, step), until=_year_before(among.until, step))
-    before = now if earlier == among else _by_period(snapshot, matrix, earlier, step)
-    before = before.with_columns(pl.col("period") + (WEEKS_PER_YEAR if step == "week" else 12 // step))
-    ours, theirs = now.join(before, "period", "semi").sort("period"), before.join(now, "period", "semi").sort("period")
-    gaps = np.maximum(least_gaps(ours, theirs, len(ours)), least_gaps(theirs, ours, len(ours)))
-    differs, year_before = dict(zip(ours["period"], (gaps > 0).tolist(), strict=True)), dict(supports(theirs, "period"))
+
+    @cache
+    def against_year_before() -> dict[date, tuple[Support, bool]]:
+        earlier = replace(among, since=_year_before(among.since, step), until=_year_before(among.until, step))
+        before = now if earlier == among else _by_period(snapshot, matrix, earlier, step)
+        before = before.with_columns(pl.col("period") + (WEEKS_PER_YEAR if step == "week" else 12 // step))
+        ours, theirs = (
+            one.join(other, "period", "semi").sort("period") for one, other in [(now, before), (before, now)]
+        )
+        gaps = np.maximum(least_gaps(ours, theirs, len(ours)), least_gaps(theirs, ours, len(ours))).tolist()
+        pairs = zip(supports(theirs, "period"), gaps, strict=True)
+        return {_first_day(period, step): (support, gap > 0) for (period, support), gap in pairs}
+
     return [
-        TrendPoint(style, _first_day(period, step), support, year_before.get(period), differs.get(period))
+        TrendPoint(style, _first_day(period, step), support, against_year_before)
         for period, support in supports(now, "period")
     ]
 

@@ -36,4 +36,6 @@ def test_an_empty_answer_says_how_little_could_have_been_found(serve):
         "yearBefore": {"looks": 16, "authors": 9},
         "stylesTested": 1,
     }
+    points = client.ask('{ trend(style: {category: "coat"}) { yearBefore { count } beyondSeason } }')
+    assert [[*point.values()] for point in points] == [[None, None], [{"count": 8}, False]]
     assert "one dimension, not 0" in client.error("{ rising(acrossCategories: true) { change } }")
