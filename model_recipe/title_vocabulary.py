@@ -5,15 +5,13 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save_file
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import normalize
 from wordfreq import top_n_list
 
 from fkg.knowledge.recommend.titles.shop_words import words_of
-from fkg.vision.models.hub import SIGLIP, TOKENIZER_FILE, fetch
 from fkg.vision.models.pretrained import load_text_model
-from fkg.vision.models.text_encoder import LENGTH
+from fkg.vision.models.text_encoder import token_ids, tokenizer
 
 # So many of the most frequent English words are considered, and so many of those are taken.
 CONSIDERED, TAKEN = 60_000, 3_500
@@ -22,11 +20,11 @@ RIDGE = 30
 
 def vocabulary(titles: Iterable[str], other_texts: Iterable[str]) -> list[str]:
     """The words of both, and those words of a dictionary that a linear classifier takes for words of titles."""
-    tokenizer, tokens = _tokenizer(), load_text_model().state_dict()["embeddings.token_embedding.weight"]
+    tokens = load_text_model().state_dict()["embeddings.token_embedding.weight"]
 
     def features(words: Sequence[str]) -> Tensor:
-        encoded = tokenizer.encode_batch([f" {word}" for word in words], add_special_tokens=False)
-        return normalize(torch.stack([tokens[word.ids].mean(dim=0) for word in encoded]))
+        encoded = tokenizer().encode([f" {word}" for word in words])
+        return normalize(torch.stack([tokens[ids].mean(dim=0) for ids in encoded]))
 
     in_titles = {word for title in titles for word in words_of(title)}
     chosen, wanted = in_titles | {word for text in other_texts for word in words_of(text)}, features(sorted(in_titles))
@@ -43,15 +41,8 @@ def embed_words(words: Sequence[str], cache: Path) -> Tensor:
     """A word takes 30 ms, so the embeddings are kept in the file `cache`."""
     known = load_file(cache) if cache.exists() else {}
     if missing := [word for word in words if word not in known]:
-        tokenizer, model = _tokenizer(), load_text_model().bfloat16()
-        tokenizer.enable_truncation(LENGTH)
-        tokenizer.enable_padding(length=LENGTH)
-        ids = torch.tensor([word.ids for word in tokenizer.encode_batch(missing)])
+        model, ids = load_text_model().bfloat16(), token_ids(missing)
         embedded = torch.cat([model(input_ids=batch).pooler_output for batch in ids.split(32)])
         known |= {word: embedding.clone() for word, embedding in zip(missing, embedded, strict=True)}
         save_file(known, cache)
     return torch.stack([known[word] for word in words]).float()
-
-
-def _tokenizer() -> Tokenizer:
-    return Tokenizer.from_file(str(fetch(SIGLIP, TOKENIZER_FILE) / TOKENIZER_FILE))

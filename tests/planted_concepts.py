@@ -21,7 +21,7 @@ def embedding(*numbers):
 def posts():
     """Of the jeans with an embedding, 10 of 100 are barrel jeans in 2023, and 50 of 100 in 2024."""
     kinds = [
-        (10, 2023, "party", "jeans|color=blue boots", 20),
+        (10, 2023, "party", "jeans|color=blue boots", 5),
         (90, 2023, "work", "jeans|color=blue sneakers", -20),
         (30, 2024, "party", "jeans|color=blue boots", 40),
         (20, 2024, "party", "jeans|color=black boots", 60),

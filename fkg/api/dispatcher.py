@@ -38,10 +38,11 @@ class Dispatcher:
         try:
             answer: GraphQLResponse | Worker = Worker.LIGHT if len(request.body) <= limits.LIGHT_BYTES else Worker.HEAVY
             while isinstance(answer, Worker):
-                answer = await self._pools[answer].call(request, limits.SECONDS)
+                seconds = limits.ESTIMATE_SECONDS if answer == Worker.ESTIMATING else limits.SECONDS
+                answer = await self._pools[answer].call(request, seconds)
             return answer
         except TimeoutError:
-            return GraphQLResponse.error(f"The request took more than {limits.SECONDS} seconds. Ask for less at once.")
+            return GraphQLResponse.error(f"The request took more than {seconds} seconds. Ask for less at once.")
         except WorkerLostError as error:
             return GraphQLResponse.error(str(error), 503)
         finally:

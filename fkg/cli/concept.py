@@ -56,10 +56,13 @@ def list_concepts(
 ) -> None:
     """Show the saved concepts."""
     from fkg.knowledge.concepts.teaching import summarise_concepts
+    from fkg.knowledge.concepts.understanding import why_no_embeddings
 
     with _opened() as (_, snapshot):
         summaries = [summary for summary in summarise_concepts(snapshot) if starter or summary.saved]
     _print(summaries) if summaries else note("No concept is saved. --starter lists those that ship with fkg.")
+    if cause := why_no_embeddings(snapshot, "clothing"):
+        note(cause)
 
 
 @app.command()
@@ -68,10 +71,13 @@ def remove(words: Words) -> None:
     from fkg.graph.concepts import remove_concept
     from fkg.knowledge.aggregation import aggregate
     from fkg.knowledge.concepts.lexicon import key_of
+    from fkg.knowledge.concepts.text_checks import tidied
+    from fkg.knowledge.concepts.text_parsing import in_english, lexicon_with_concepts
 
     text = " ".join(words)
     with _opened() as (graph, snapshot):
-        phrase = next((one.phrase for one in snapshot.saved_concepts if key_of(one.phrase) == key_of(text)), None)
+        key = key_of(in_english(tidied(text), lexicon_with_concepts(snapshot)))
+        phrase = next((one.phrase for one in snapshot.saved_concepts if key_of(one.phrase) == key), None)
         if phrase is None:
             raise FkgError(f"No concept {text!r} is saved. `fkg concept list` shows those that are.")
         remove_concept(graph, phrase)

@@ -28,8 +28,8 @@ def test_a_concept_is_taught_counted_forgotten_and_removed(graph, taxonomy):
     taught = fkg("concept", "teach", "barrel jeans", *(f"--no={look.id}" for look in weakest))
     *_, looks, answers, precision = taught.out.split()
     assert (answers, precision[-1]) == ("10", "%")
-    assert 20 <= int(looks) <= 50
-    assert edges(graph) == {("barrel jeans", "WEARS_AT", int(looks)), ("barrel jeans", "MATCHES", int(looks))}
+    assert looks == "50"
+    assert edges(graph) == {("barrel jeans", "WEARS_AT", 50), ("barrel jeans", "MATCHES", 50)}
     assert fkg("concept", "list").out == taught.out
 
     fkg("forget", *(f"--post=post-{number}" for number in range(10)))
@@ -39,6 +39,8 @@ def test_a_concept_is_taught_counted_forgotten_and_removed(graph, taxonomy):
     assert fkg("concept", "remove", "Barrel Jeans").code == 0
     assert edges(graph) == set()
     assert "No concept 'barrel jeans' is saved" in fkg("concept", "remove", "barrel jeans").err
+    for category in ("heels", "shoes"):
+        assert fkg("concept", "add", "mules", "--category", category).out.splitlines()[2].split()[1] == category
     assert "exactly, as jeans|color=blue" in fkg("concept", "add", "blue jeans").err
     assert fkg("concept", "add", "carpenter jeans").out.splitlines()[2].split()[:3] == ["carpenter", "jeans", "jeans"]
 

@@ -20,6 +20,8 @@ COLUMNS = 20
 PHRASES = 100
 ROWS = 100_000
 SECONDS = 60
+# The first estimate may have to download the text encoder.
+ESTIMATE_SECONDS = 900
 # In the unit of cost.py. An estimate is an upper bound, so this is far above ROWS.
 COST = 3_000_000
 

@@ -11,9 +11,10 @@ from fkg.domain.products import FoundProduct
 from fkg.domain.styles import Style
 from fkg.knowledge.catalogue.catalogue import Catalogue, ProductFilter
 from fkg.knowledge.catalogue.table import TITLE_SCALE
-from fkg.knowledge.concepts.understanding import MAX_CHARACTERS
+from fkg.knowledge.concepts.matching import embeddings_on
+from fkg.knowledge.concepts.text_checks import MAX_CHARACTERS
 from fkg.knowledge.queries.looks import row_of
-from fkg.knowledge.queries.similar_looks import comparable_kind, embedding_on, unit_embeddings
+from fkg.knowledge.queries.similar_looks import comparable_kind, unit_embeddings
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.titles.parsing import TitleParser
 from fkg.knowledge.recommend.titles.reader import read_titles
@@ -97,7 +98,7 @@ def garment_on(snapshot: Snapshot, look_id: str, kind: str | None) -> tuple[Desc
         raise FkgError(f"Give a `category` that the look wears: {', '.join(style.category for style in styles)}.")
     gender, age_group = snapshot.looks["gender", "age_group"].row(look)
     garment = DescribedGarment(wanted[0], gender=gender, for_child=age_group == "child")
-    return garment, embedding_on(snapshot, look, wanted[0].category)
+    return garment, next(iter(embeddings_on(snapshot, look, wanted[0].category)), None)
 
 
 def _for_wearer(catalogue: Catalogue, gender: str | None, for_child: bool) -> Mask:

@@ -72,6 +72,10 @@ class Lexicon:
                 return next((noun for noun in nouns if set() < {*members(self.kinds[noun.key])} < last), nouns[0])
         return None
 
+    def is_garment(self, term: Term) -> bool:
+        """False for a noun such as "burgundy", which may be said of any clothing."""
+        return self.kinds.get(term.key, "clothing") != "clothing"
+
     def hint(self, text: str) -> str:
         """For a text with no noun, the nearest one."""
         words = map(key_of, WORD.findall(text)[-10:])

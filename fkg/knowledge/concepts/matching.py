@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from fkg.domain.styles import Style
-from fkg.knowledge.concepts.probes import THRESHOLD, log_odds
+from fkg.knowledge.concepts.probes import fits, log_odds
 from fkg.knowledge.concepts.vocabulary import probe_of
 from fkg.knowledge.counting.look_sets import split_by_label
 from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot, cached_per_snapshot, distinct
@@ -28,7 +28,7 @@ def garments_fitting(snapshot: Snapshot, style: Style) -> Numbers:
     if not style.estimated:
         return np.flatnonzero(snapshot.garments_with(style.category, style.attributes))
     garments, odds = estimate(snapshot, style)
-    return garments.compress(odds > THRESHOLD)
+    return garments.compress(fits(odds))
 
 
 def looks_wearing_each(snapshot: Snapshot, styles: Sequence[Style]) -> list[Numbers]:
@@ -57,6 +57,13 @@ def embedding_rows(snapshot: Snapshot, style: Style) -> Numbers:
     return np.flatnonzero(snapshot.garments_with(style.category, style.attributes).take(snapshot.embedded))
 
 
+def embeddings_on(snapshot: Snapshot, look: int, category: str) -> Numbers:
+    """Those of a look's garments of a category or group."""
+    rows = np.arange(*np.searchsorted(snapshot.embedded, snapshot.offsets[look : look + 2]))
+    wanted = np.isin(snapshot.category[snapshot.embedded[rows]], snapshot.positions(category))
+    return snapshot.vectors.take(rows[wanted], axis=0)
+
+
 def score_rows(snapshot: Snapshot, rows: Numbers, score: Callable[[Numbers], Numbers]) -> Numbers:
     """Applies a function to the embeddings in these rows, a batch at a time."""
     batches = np.split(rows, range(ROWS_PER_BATCH, len(rows), ROWS_PER_BATCH))
@@ -65,5 +72,5 @@ def score_rows(snapshot: Snapshot, rows: Numbers, score: Callable[[Numbers], Num
 
 def _fitting_each(snapshot: Snapshot, styles: Sequence[Style]) -> list[Numbers]:
     probes, rows = np.stack([probe_of(snapshot, style.phrase) for style in styles]), embedding_rows(snapshot, styles[0])
-    found, columns = score_rows(snapshot, rows, lambda embeddings: log_odds(probes, embeddings) > THRESHOLD).nonzero()
+    found, columns = score_rows(snapshot, rows, lambda embeddings: fits(log_odds(probes, embeddings))).nonzero()
     return split_by_label(snapshot.embedded.take(rows.take(found)), columns, len(styles))

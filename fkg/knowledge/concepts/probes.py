@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from fkg.domain.concepts import Answer
 from fkg.domain.records import EMBEDDING_SIZE
-from fkg.knowledge.snapshot.snapshot import Numbers
+from fkg.knowledge.snapshot.snapshot import Mask, Numbers
 
 # A garment fits from these log-odds on. Here the garments that are missed about balance those that are wrongly counted.
 THRESHOLD = -1.2
@@ -25,17 +25,21 @@ def log_odds(probes: Numbers, embeddings: Numbers) -> Numbers:
     return odds
 
 
+def fits(odds: Numbers) -> Mask:
+    return odds > THRESHOLD
+
+
 def taught(probe: Numbers, answers: Sequence[Answer]) -> Numbers:
     """A logistic regression on the answers, with the given probe as its prior."""
     if not answers:
         return probe
     embeddings = np.stack([np.frombuffer(answer.embedding, np.int8) for answer in answers])
-    inputs, fits = np.column_stack([embeddings, np.ones(len(answers))]), [answer.fits for answer in answers]
+    inputs, answered = np.column_stack([embeddings, np.ones(len(answers))]), [answer.fits for answer in answers]
     penalty = np.diag(np.append(np.full(EMBEDDING_SIZE, WEIGHT_SPREAD), BIAS_SPREAD) ** -2)
     fitted = probe.astype(float)
     for _ in range(NEWTON_STEPS):
         chances = expit(inputs @ fitted)
-        gradient = inputs.T @ (chances - fits) + penalty @ (fitted - probe)
+        gradient = inputs.T @ (chances - answered) + penalty @ (fitted - probe)
         # A quarter bounds the logistic curve's slope, so no step overshoots.
         fitted -= np.linalg.solve(inputs.T @ inputs / 4 + penalty, gradient)
     return fitted.astype(np.float32)

@@ -10,15 +10,15 @@ from scipy.special import expit
 
 from fkg.domain.concepts import Answer, SavedConcept
 from fkg.domain.errors import FkgError
-from fkg.domain.styles import Style
+from fkg.domain.styles import Style, kinds, resolve_exactly
 from fkg.graph.concepts import save_concept
 from fkg.graph.connection import Graph
 from fkg.graph.facts.pages import read_post_ids
-from fkg.knowledge.concepts.matching import embedding_rows, estimate
-from fkg.knowledge.concepts.probes import THRESHOLD, log_odds
-from fkg.knowledge.concepts.understanding import StyleWords, understand
+from fkg.knowledge.concepts.matching import embeddings_on, estimate
+from fkg.knowledge.concepts.probes import THRESHOLD, fits, log_odds
+from fkg.knowledge.concepts.understanding import StyleWords, parse, with_category
 from fkg.knowledge.concepts.vocabulary import concepts, probe_of, saved_concept
-from fkg.knowledge.queries.looks import Look, best_on_each_look, looks_at, pictured, row_of
+from fkg.knowledge.queries.looks import Look, best_on_each_look, embeddings_of, looks_at, pictured
 from fkg.knowledge.snapshot.snapshot import Snapshot, distinct
 from fkg.knowledge.snapshot.tables import post_hashes
 
@@ -34,23 +34,23 @@ class ConceptSummary(NamedTuple):
 
 def concept_named(snapshot: Snapshot, text: str, category: str | None = None) -> SavedConcept:
     """The saved concept with these words, or else a new one."""
-    style = understand(snapshot, StyleWords(category, text=text))
+    style = parse(snapshot, StyleWords(text=text))
+    if category is not None:
+        style = style._replace(category=resolve_exactly("category", category, kinds(snapshot.taxonomy)))
+    style = with_category(snapshot, style)
     if not style.estimated:
         raise FkgError(f"The taxonomy names {text!r} exactly, as {style.key}, so it needs no concept.")
     if style.attributes:
-        raise FkgError(f"A concept has none of the taxonomy's attributes. Save {style.phrase!r}: {text!r} will use it.")
+        raise FkgError(f"Leave out what the taxonomy names, and save {style.phrase!r}. {text!r} will then use it.")
     new = SavedConcept(phrase=style.phrase, category=style.category, probe=probe_of(snapshot, style.phrase).tolist())
     return replace(saved_concept(snapshot, style.phrase) or new, category=style.category)
 
 
-def answers_on(snapshot: Snapshot, concept: SavedConcept, fits: Mapping[str, bool]) -> dict[int, Answer]:
+def answers_on(snapshot: Snapshot, concept: SavedConcept, given: Mapping[str, bool]) -> dict[int, Answer]:
     """From an answer for each look's id, one for each look's row. It is about the garment that fits best."""
-    rows, probe = embedding_rows(snapshot, Style(concept.category)), probe_of(snapshot, concept.phrase)
-    wearers, answers = snapshot.wearer[snapshot.embedded[rows]], {}
-    for look_id, answer in fits.items():
-        embeddings = snapshot.vectors[rows[wearers == (look := row_of(snapshot, look_id))]]
-        if not len(embeddings):
-            raise FkgError(f"The look {look_id} has no {concept.category} with an embedding.")
+    probe, answers = probe_of(snapshot, concept.phrase), {}
+    for look_id, answer in given.items():
+        look, embeddings = embeddings_of(snapshot, look_id, concept.category)
         answers[look] = Answer(embeddings[log_odds(probe, embeddings).argmax()].tobytes(), answer)
     return answers
 
@@ -67,11 +67,11 @@ def most_useful_looks(snapshot: Snapshot, concept: SavedConcept, first: int) -> 
     garments, odds = estimate(snapshot, style)
     doubt = np.abs(best_on_each_look(snapshot, garments, odds) - THRESHOLD)
     doubt[~pictured(snapshot)] = np.inf
-    answered, embeddings = {answer.embedding for answer in saved.answers}, snapshot.embeddings["look"].to_numpy()
+    answered = {answer.embedding for answer in saved.answers}
     looks = [
         look
         for look in np.argsort(doubt)[: min(first + len(answered), np.isfinite(doubt).sum())]
-        if answered.isdisjoint(map(bytes, snapshot.vectors[embeddings == look]))
+        if answered.isdisjoint(map(bytes, embeddings_on(snapshot, look, concept.category)))
     ]
     return looks_at(snapshot, np.array(looks[:first], int))
 
@@ -97,7 +97,7 @@ def summarise_concepts(snapshot: Snapshot) -> list[ConceptSummary]:
 
 def summarise_concept(snapshot: Snapshot, style: Style) -> ConceptSummary:
     saved, (garments, odds) = saved_concept(snapshot, style.phrase), estimate(snapshot, style)
-    counted = odds > THRESHOLD
+    counted = fits(odds)
     looks = len(distinct(snapshot.wearer[garments[counted]]))
     precision = float(expit(odds[counted]).mean()) if looks else None
     return ConceptSummary(style, bool(saved), len(saved.answers) if saved else 0, looks, precision)

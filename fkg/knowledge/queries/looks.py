@@ -12,7 +12,7 @@ from fkg.domain.errors import FkgError
 from fkg.domain.links import web_link
 from fkg.domain.styles import Style
 from fkg.graph.facts.pictures import stored_picture
-from fkg.knowledge.concepts.matching import estimate, wearers_of
+from fkg.knowledge.concepts.matching import embeddings_on, estimate, wearers_of
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.outfit_matrix import OutfitMatrix
 from fkg.knowledge.counting.style_numbering import DimensionNames
@@ -107,6 +107,14 @@ def row_of(snapshot: Snapshot, look_id: str) -> int:
 def find_picture(snapshot: Snapshot, look_id: str) -> Path | None:
     row = find_row(snapshot, look_id)
     return None if row is None else looks_at(snapshot, np.array([row]))[0].picture
+
+
+def embeddings_of(snapshot: Snapshot, look_id: str, category: str) -> tuple[int, Numbers]:
+    """A look's row, and the embeddings of its garments of a category or group, of which there must be one."""
+    embeddings = embeddings_on(snapshot, row := row_of(snapshot, look_id), category)
+    if not len(embeddings):
+        raise FkgError(f"The look {look_id} has no {category} with an embedding.")
+    return row, embeddings
 
 
 @cached_per_snapshot(maxsize=1)

@@ -7,8 +7,9 @@ from fkg.domain.records import EMBEDDING_SIZE
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.concepts.matching import embedding_rows, score_rows
+from fkg.knowledge.concepts.understanding import why_no_embeddings
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.queries.looks import LookPage, best_on_each_look, page_of, row_of
+from fkg.knowledge.queries.looks import LookPage, best_on_each_look, embeddings_of, page_of
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, passing
 
 
@@ -16,16 +17,18 @@ def similar_looks(
     snapshot: Snapshot, garment: str | bytes, category: str, among: Slice, first: int, after: str | None
 ) -> LookPage:
     """`garment` is an embedding, or the id of a look that wears one of this category. That look is left out."""
-    own = row_of(snapshot, garment) if isinstance(garment, str) else None
-    embedding = decoded_embedding(garment) if isinstance(garment, bytes) else embedding_on(snapshot, own, category)
-    if embedding is None:
-        raise FkgError(f"That look has no {category} with an embedding.")
+    if cause := why_no_embeddings(snapshot, category):
+        raise FkgError(cause)
+    if isinstance(garment, bytes):
+        own, embedding = [], decoded_embedding(garment)
+    else:
+        row, embeddings = embeddings_of(snapshot, garment, category)
+        own, embedding = [row], embeddings[0]
     given, scope = unit_embeddings(embedding), Style(comparable_kind(category, snapshot.taxonomy))
     rows = embedding_rows(snapshot, scope)
     cosines = score_rows(snapshot, rows, lambda embeddings: unit_embeddings(embeddings) @ given)
     best = best_on_each_look(snapshot, snapshot.embedded.take(rows), cosines)
-    if own is not None:
-        best[own] = -np.inf
+    best[own] = -np.inf
     looks = passing(among.looks(snapshot), np.isfinite(best))
     return page_of(snapshot, looks, best.take(looks), first, after)._replace(wearing=[scope])
 
@@ -40,12 +43,6 @@ def decoded_embedding(embedding: bytes) -> Numbers:
     if len(embedding) != EMBEDDING_SIZE:
         raise FkgError(f"An embedding has {EMBEDDING_SIZE} bytes, not {len(embedding):,}.")
     return np.frombuffer(embedding, np.int8)
-
-
-def embedding_on(snapshot: Snapshot, look: int | None, category: str) -> Numbers | None:
-    rows = embedding_rows(snapshot, Style(category))
-    own = rows[snapshot.wearer[snapshot.embedded[rows]] == look]
-    return snapshot.vectors[own[0]] if len(own) else None
 
 
 def unit_embeddings(embeddings: Numbers) -> Numbers:

@@ -32,7 +32,8 @@ class GarmentEmbedder:
         weights = pooling_weights(encoded.masks)
         parts = self._encoder.pool(encoded.tokens, weights)
         colors = color_histograms(pixels.to(parts.device), encoded.masks)
-        stored = self.compress(torch.cat([parts, parts[:, :1].expand_as(parts), colors], dim=-1).cpu()).numpy()
+        all_clothes = parts[:, :1].expand_as(parts)
+        stored = self.compress(torch.cat([parts, all_clothes, colors], dim=-1).cpu()).numpy()
         return [
             [embedding.tobytes() if pooled else UNSET for embedding, pooled in zip(*person, strict=True)]
             for person in zip(stored, (weights.sum(dim=-1) > MIN_WEIGHT).tolist(), strict=True)

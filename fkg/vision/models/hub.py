@@ -15,7 +15,7 @@ class HubModel(NamedTuple):
 SIGLIP = HubModel("google/siglip2-base-patch16-224", "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2")
 DETR = HubModel("facebook/detr-resnet-50", "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b")
 RESNET = HubModel("timm/resnet18.tv_in1k", "bbd144b3e5565108aad885f145491d11bc6ce807")
-MODEL_FILES, TOKENIZER_FILE = ("config.json", "model.safetensors"), "tokenizer.json"
+MODEL_FILES, TOKENIZER_FILE = ("config.json", "model.safetensors"), "tokenizer.model"
 ALL_FILES = {SIGLIP: (*MODEL_FILES, TOKENIZER_FILE), DETR: MODEL_FILES, RESNET: MODEL_FILES}
 
 

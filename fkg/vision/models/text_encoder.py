@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save
-from tokenizers import Tokenizer
+from sentencepiece import SentencePieceProcessor
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
@@ -24,11 +24,16 @@ BATCH = 32
 @torch.no_grad()
 def embed_texts(texts: Sequence[str]) -> Tensor:
     """Unit embeddings [texts, width], on the CPU. Nothing is stored, so users' captions may come here."""
-    tokenizer, model = _text_model()
-    ids = torch.tensor([text.ids for text in tokenizer.encode_batch([text.lower() for text in texts])])
+    model, ids = _text_model(), token_ids(texts)
     with autocast(device := best_device()):
         batches = [model(input_ids=batch.to(device)).pooler_output for batch in ids.split(BATCH)]
     return normalize(torch.cat(batches).float(), dim=-1).cpu()
+
+
+def token_ids(texts: Sequence[str]) -> Tensor:
+    """[texts, LENGTH]"""
+    rows = [[*tokenizer().encode(text.lower())[: LENGTH - 1], tokenizer().eos_id()] for text in texts]
+    return torch.tensor([row + [tokenizer().pad_id()] * (LENGTH - len(row)) for row in rows])
 
 
 def embed_prompts(prompts: Sequence[str]) -> Tensor:
@@ -62,11 +67,14 @@ def _known_prompts() -> dict[str, Tensor]:
 
 
 @cache
-def _text_model() -> tuple[Tokenizer, nn.Module]:
+def tokenizer() -> SentencePieceProcessor:
+    """It takes a sixth of the memory that the same vocabulary does in `tokenizers`."""
+    return SentencePieceProcessor(str(fetch(SIGLIP, TOKENIZER_FILE) / TOKENIZER_FILE))
+
+
+@cache
+def _text_model() -> nn.Module:
     from fkg.vision.models.pretrained import load_text_model
 
-    tokenizer = Tokenizer.from_file(str(fetch(SIGLIP, TOKENIZER_FILE) / TOKENIZER_FILE))
-    tokenizer.enable_truncation(LENGTH)
-    tokenizer.enable_padding(length=LENGTH)
     # Left in float32, its huge vocabulary stays in the file, and only the words in use are read into memory.
-    return tokenizer, load_text_model().to(best_device()).eval()
+    return load_text_model().to(best_device()).eval()

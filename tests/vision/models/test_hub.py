@@ -30,7 +30,7 @@ def test_offline_a_missing_file_stops_only_what_needs_it(cache_without_tokenizer
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     hub.prefetch()
     assert hub.fetch(hub.SIGLIP).is_relative_to(cache_without_tokenizer)
-    with pytest.raises(FkgError, match=r"Cannot download tokenizer\.json of google/siglip2"):
+    with pytest.raises(FkgError, match=r"Cannot download tokenizer\.model of google/siglip2"):
         hub.fetch(hub.SIGLIP, hub.TOKENIZER_FILE)
 
 
