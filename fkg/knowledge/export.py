@@ -14,6 +14,7 @@ from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.connection import Graph
 from fkg.graph.knowledge.reader import read_edges
+from fkg.knowledge.counting.edge_selection import CONCEPTS, LEVEL
 from fkg.knowledge.snapshot.cache import current_snapshot
 from fkg.knowledge.snapshot.own_columns import own_columns
 from fkg.knowledge.snapshot.snapshot import Snapshot
@@ -43,6 +44,7 @@ def export_knowledge(graph: Graph, taxonomy: Taxonomy, folder: Path, replace: bo
     if not replace and (taken := next(filter(Path.exists, paths), None)):
         raise FkgError(f"{taken} exists. Choose another folder, or replace it with --force.")
     edges = pl.DataFrame(read_edges(graph), EDGE).sort("type", "label", "start", "end", "gender", "half")
+    edges = edges.with_columns(estimated=LEVEL == CONCEPTS)
     folder.mkdir(parents=True, exist_ok=True)
     snapshot = current_snapshot(graph, taxonomy)
     try:

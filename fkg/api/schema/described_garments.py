@@ -1,11 +1,11 @@
-"""Reads the garments of the recommending queries, where a text is a product's title and is never refused."""
+"""Reads the garments of the recommending queries, where a text may be a product's whole title."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 from fkg.api.schema import limits
 from fkg.api.schema.context import Context
-from fkg.domain.errors import FkgError
+from fkg.domain.errors import FkgError, UnknownNameError
 from fkg.domain.styles import Style, attribute_values, check_applies, resolve_attribute, resolve_kind
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.concepts.understanding import StyleWords, parse
@@ -25,25 +25,26 @@ class GarmentReader:
         texts = [words.text for words in distinct if words.text is not None]
         self._titles = dict(zip(texts, read_titles(context.taxonomy, texts), strict=True))
         self._phrases = self._worth_estimating(distinct)
-        self._read: dict[StyleWords, DescribedGarment | None] = {}
+        self._read: dict[StyleWords, DescribedGarment] = {}
 
     def outfit(self, name: str, listed: Sequence[StyleWords]) -> list[DescribedGarment]:
-        """A text that names no garment is left out."""
         for words in limits.at_most(name, listed, limits.GARMENTS):
             if words not in self._read:
                 self._read[words] = self._garment(words)
-        return [*filter(None, map(self._read.get, listed))]
+        return [self._read[words] for words in listed]
 
-    def _garment(self, words: StyleWords) -> DescribedGarment | None:
+    def _garment(self, words: StyleWords) -> DescribedGarment:
         context, text = self._context, words.text or ""
         style = _nearest_style(words, self._titles.get(text), context.taxonomy)
         if words in self._phrases:
             with suppress(FkgError):
                 estimated = context.style(words)
                 style = _within(estimated, style, context.taxonomy) if style else estimated
+        if style is None:
+            raise UnknownNameError(f"No garment is named in {text!r}.")
         if words.text is not None or words in context.understood:
             context.understood[words] = style
-        return style and DescribedGarment(style, text, *wearer_in(text))
+        return DescribedGarment(style, text, *wearer_in(text))
 
     def _worth_estimating(self, listed: Sequence[StyleWords]) -> set[StyleWords]:
         """All of the phrases or none, so that the scores of one list can be compared."""

@@ -42,13 +42,13 @@ def client(serve):
 def test_any_text_is_taken_as_a_title_and_the_answer_says_how(client):
     titles = ["Old Navy Red Cardigan", "not your basic jeans and top " * 40, "burgundy culottes", "lipstick", "?"]
     outfits = [[{"text": title}, {"text": f"suede boots no. {number}"}] for number in range(300) for title in titles]
-    query = "query($outfits: [[StyleInput!]!]!) { scoreOutfits(outfits: $outfits) { score abstention } }"
+    query = "query($outfits: [[StyleInput!]!]!) { scoreOutfits(outfits: $outfits) { score error } }"
     answer = client.graphql(query, outfits=outfits).json()
     understood = {one["text"]: one["key"] for one in answer["extensions"]["understood"]}
 
-    assert "errors" not in answer
-    assert [understood[titles[one]] for one in (0, 2, 3, 4)] == ["cardigan|color=red", "pants|color=red", None, None]
-    assert [bool(one["abstention"]) for one in answer["data"]["scoreOutfits"][:5]] == [False] * 3 + [True] * 2
+    assert [understood[titles[one]] for one in (0, 2)] == ["cardigan|color=red", "pants|color=red"]
+    errors = [one["error"] for one in answer["data"]["scoreOutfits"][:5]]
+    assert errors == [None, None, None, "No garment is named in 'lipstick'.", "No garment is named in '?'."]
 
 
 def test_a_bad_outfit_does_not_sink_the_rest(client):
