@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -19,6 +20,7 @@ from fkg.parallel import ordered_map
 from fkg.vision.adverts import AdvertClassifier
 from fkg.vision.garments.person_encoder import PersonEncoder
 from fkg.vision.garments.recognition import LookRecogniser
+from fkg.vision.garments.unworn import UnwornClassifier
 from fkg.vision.images.crops import frame_of
 from fkg.vision.images.monochrome import is_monochrome
 from fkg.vision.models.checkpoints import load_context, load_parser
@@ -71,6 +73,7 @@ class Extractor:
         self.occasions = OccasionClassifier(taxonomy)
         self.occasion_model = load_occasion_model(folder, taxonomy)
         self.are_adverts = AdvertClassifier()
+        self.unworn = UnwornClassifier(taxonomy)
         self.taxonomy = taxonomy
         self.catalogue = catalogue
         self.for_graph = for_graph
@@ -115,7 +118,9 @@ class Extractor:
             size = self.batch_size
             try:
                 self._recognise_people(builders[:size])
-                if not self.catalogue:
+                if self.catalogue:
+                    self._correct_unworn(builders[:size])
+                else:
                     self._classify_scenes(builders[:size])
                 builders = builders[size:]
             except torch.OutOfMemoryError:
@@ -137,6 +142,12 @@ class Extractor:
                 builder.looks.append(look)
         for builder in builders:
             builder.monochrome = self._is_monochrome(builder)
+
+    def _correct_unworn(self, builders: Sequence[RecordBuilder]) -> None:
+        if unworn := [one for one in builders if one.looks and not one.everyone]:
+            scenes = self.encoder.embed(torch.stack([builder.for_scene for builder in unworn])).cpu()
+            for builder, scene in zip(unworn, scenes, strict=True):
+                builder.looks = [replace(one, person=self.unworn.corrected(one.person, scene)) for one in builder.looks]
 
     def _is_monochrome(self, builder: RecordBuilder) -> bool:
         """A garment of one colour on white has the pixels of a toned photo, so a catalogue's must show a head."""

@@ -213,3 +213,9 @@ def test_running_out_of_memory_shrinks_the_batch_and_loses_nothing(extractor, mo
         list(map(categories, record.people)) for record in expected
     ]
     assert extractor.batch_size == 1
+
+
+def test_a_catalogue_has_shoes_that_nobody_wears(extractor, shared, monkeypatch):
+    monkeypatch.setattr(extractor, "catalogue", True)
+    (record,) = extractor.extract([Photo("shoe", (shared / "data/catalogue/photos/051a43ab0c.webp").read_bytes)])
+    assert [garment.category for garment in record.people[0].garments] == ["sandals"]
