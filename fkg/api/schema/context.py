@@ -55,7 +55,7 @@ class Context:
         # Whether the same request gets the same answer until the next aggregation.
         self.repeatable = True
         # What each style in words was taken to mean. None stands for a title that names no garment.
-        self.understood: dict[StyleWords, Style | None] = {}
+        self.understood: dict[StyleWords, Style] = {}
         # Errors of single entries of a list, whose other entries are still answered.
         self.partial_errors: list[dict[str, object]] = []
         self._phrases: set[str] = set()

@@ -94,11 +94,6 @@ def _execute(new_context: Callable[[str, bool], Context], request: GraphQLReques
 def _understood(context: Context) -> list[dict[str, object]]:
     """Every answer says how it took the words, also one that has no style in it, or is empty."""
     return [
-        {
-            "text": words.text,
-            "key": style and style.key,
-            "name": style and style.name(context.taxonomy),
-            "estimated": bool(style and style.estimated),
-        }
+        {"text": words.text, "key": style.key, "name": style.name(context.taxonomy), "estimated": style.estimated}
         for words, style in context.understood.items()
     ]
