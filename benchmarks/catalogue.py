@@ -11,7 +11,8 @@ import random
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -25,7 +26,7 @@ from fkg.cli.terminal import print_table
 from fkg.domain.taxonomy import Taxonomy, load_taxonomy
 
 STARTER = Path(__file__).parents[1] / "examples" / "starter.jsonl"
-OCCASIONS = ["wedding", "conference", "sports", None]
+OCCASIONS = ["party", "funeral", "conference", "sports", None]
 PRODUCT = "id title price imageUrl style { name }"
 FIT = "fit { score reasons { text } }"
 QUERIES = {
@@ -86,25 +87,32 @@ def time_adding(rows: list[dict[str, Any]], feed: Path) -> float:
     return seconds(lambda: fkg("catalogue", "add", "shop", feed))
 
 
-def time_queries(address: str, taxonomy: Taxonomy, products: int, questions: int) -> list[list[str]]:
+def time_queries(address: str, taxonomy: Taxonomy, questions: int) -> Iterator[list[str]]:
     draw, session = random.Random(1), requests.Session()
     session.trust_env = False
 
-    def ask(query: str) -> None:
-        variables = {
-            "occasion": draw.choice(OCCASIONS),
-            "among": {"gender": draw.choice(["FEMALE", "MALE"])},
-            "budget": draw.uniform(150, 500),
-            "id": draw.randrange(products),
-            "text": garment_words(taxonomy, draw, 0),
-        }
-        if errors := session.post(address, json={"query": query, "variables": variables}).json().get("errors"):
-            raise RuntimeError(errors)
+    def ask(query: str, **variables: object) -> Any:
+        answer = session.post(address, json={"query": query, "variables": variables}).json()
+        if "errors" in answer:
+            raise RuntimeError(answer["errors"])
+        return answer["data"]
 
-    times = {name: [seconds(lambda: ask(query)) for _ in range(questions)] for name, query in QUERIES.items()}  # noqa: B023
-    return [
-        [name, *(f"{1000 * one:.0f}" for one in np.percentile(some, [50, 95, 100]))] for name, some in times.items()
-    ]
+    clothes = ask('{ products(catalogue: "shop", category: "clothing", first: 1000) { nodes { id } } }')
+
+    def question(query: str) -> Callable[[], object]:
+        return partial(
+            ask,
+            query,
+            occasion=draw.choice(OCCASIONS),
+            among={"gender": draw.choice(["FEMALE", "MALE"])},
+            budget=draw.uniform(150, 500),
+            id=draw.choice(clothes["products"]["nodes"])["id"],
+            text=garment_words(taxonomy, draw, 0),
+        )
+
+    for name, query in QUERIES.items():
+        times = [seconds(question(query)) for _ in range(questions)]
+        yield [name, *(f"{1000 * one:.0f}" for one in np.percentile(times, [50, 95, 100]))]
 
 
 def main(products: int = 100_000, questions: int = 100) -> None:
@@ -124,7 +132,7 @@ def main(products: int = 100_000, questions: int = 100) -> None:
             with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
                 try:
                     address = server.stdout.readline().split()[-1]
-                    table = time_queries(address, taxonomy, products, questions)
+                    table = [*time_queries(address, taxonomy, questions)]
                 finally:
                     server.terminate()
             print()
