@@ -3,6 +3,7 @@
 python -m benchmarks.catalogue --products 100000
 
 The products are generated, and the graph is that of the starter records. No answer comes from the server's cache.
+With --home, the graph is kept in that folder, and the next run only updates its catalogue.
 """
 
 import csv
@@ -69,8 +70,8 @@ def generated_feed(taxonomy: Taxonomy, products: int) -> list[dict[str, Any]]:
     ]
 
 
-def fkg(*arguments: object) -> None:
-    subprocess.run([sys.executable, "-m", "fkg", *map(str, arguments)], check=True, capture_output=True)
+def fkg(*arguments: object) -> str:
+    return subprocess.check_output([sys.executable, "-m", "fkg", *map(str, arguments)], text=True)
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -79,12 +80,14 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def time_adding(rows: list[dict[str, Any]], feed: Path) -> float:
+def time_adding(rows: list[dict[str, Any]], feed: Path) -> list[str]:
+    """What the command says that it did, and the seconds that it took."""
     with feed.open("w", newline="") as file:
         writer = csv.DictWriter(file, [*rows[0]], delimiter="\t")
         writer.writeheader()
         writer.writerows(rows)
-    return seconds(lambda: fkg("catalogue", "add", "shop", feed))
+    start = time.perf_counter()
+    return [fkg("catalogue", "add", "shop", feed).partition(".")[0], f"{time.perf_counter() - start:.1f}"]
 
 
 def time_queries(address: str, taxonomy: Taxonomy, questions: int) -> Iterator[list[str]]:
@@ -115,19 +118,19 @@ def time_queries(address: str, taxonomy: Taxonomy, questions: int) -> Iterator[l
         yield [name, *(f"{1000 * one:.0f}" for one in np.percentile(times, [50, 95, 100]))]
 
 
-def main(products: int = 100_000, questions: int = 100) -> None:
+def main(products: int = 100_000, questions: int = 100, home: Path | None = None) -> None:
     taxonomy = load_taxonomy()
     rows = generated_feed(taxonomy, products)
     with TemporaryDirectory() as folder:
-        home, feed = Path(folder, "home"), Path(folder, "feed.tsv")
+        home, feed = home or Path(folder, "home"), Path(folder, "feed.tsv")
         os.environ["FKG_HOME"] = str(home)
         try:
-            fkg("ingest", STARTER)
-            steps = {f"{products:,} new products": time_adding(rows, feed), "The same again": time_adding(rows, feed)}
+            if not home.exists():
+                fkg("ingest", STARTER)
+            steps = [time_adding(rows, feed)]
             for row in rows[::10]:
                 row |= {"price": "19.99 USD", "availability": "in_stock"}
-            steps["A tenth with new prices"] = time_adding(rows, feed)
-            print_table(["fkg catalogue add", "Seconds"], ((step, f"{took:.1f}") for step, took in steps.items()))
+            print_table(["fkg catalogue add", "Seconds"], [*steps, time_adding(rows, feed)])
             command = [sys.executable, "-m", "fkg", "serve", "--no-cache", "--port", "0"]
             with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
                 try:
