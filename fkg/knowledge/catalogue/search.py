@@ -114,10 +114,12 @@ def _title_cosines(catalogue: Catalogue, rows: Numbers, text: str) -> Numbers:
 
 
 def _style_likeness(catalogue: Catalogue, rows: Numbers, wanted: Style) -> Numbers:
-    def likeness(style: Style) -> float:
-        shared = {*style.attributes} & {*wanted.attributes}
-        attributes = sum(COLOR_WEIGHT if dimension == "color" else ATTRIBUTE_WEIGHT for dimension, _ in shared)
-        return attributes + CATEGORY_WEIGHT * (style.category == wanted.category)
+    def likeness(part: Style) -> float:
+        if not part.attributes:
+            return CATEGORY_WEIGHT * (part.category == wanted.category)
+        (attribute,) = part.attributes
+        return (attribute in wanted.attributes) * (COLOR_WEIGHT if attribute[0] == "color" else ATTRIBUTE_WEIGHT)
 
     candidates = catalogue.candidates
-    return np.array([*map(likeness, candidates.styles)], float).take(candidates.style.take(rows))
+    of_styles: Numbers = candidates.has_part @ np.array([*map(likeness, candidates.parts)], float)
+    return of_styles.take(candidates.style.take(rows))
