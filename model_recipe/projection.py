@@ -70,7 +70,8 @@ def rebuild(
     rivals = embed_prompts([phrase for phrase in starter_categories() if phrase not in withheld])
     projection = train_projection(labels, embed_prompts(labels.phrases), rivals, progress_bar)
     pairs = {text: english for text, english in translations().items() if english not in withheld}
-    align_languages(projection, *map(embed_prompts, (labels.phrases, [*pairs], [*pairs.values()])), progress_bar)
+    english, translated, originals = map(embed_prompts, (labels.phrases, [*pairs], [*pairs.values()]))
+    align_languages(projection, english, translated, originals, progress_bar)
     texts = classified_texts(taxonomy)
     classes = torch.tensor([*map(PHRASE_CLASSES.index, texts.values())])
     train_classifier(projection.classify, embed_prompts([*texts]), classes, progress_bar)

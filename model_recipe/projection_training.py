@@ -126,7 +126,7 @@ def _finished(trainee: Trainee, features: Tensor) -> Projection:
     trainee.garment.copy_to(projection.garment)
     trainee.phrase.copy_to(projection.phrase)
     for parameter in projection.phrase.parameters():
-        parameter *= trainee.sharpness
+        parameter.mul_(trainee.sharpness)
     projection.rivals.weight.data, projection.rivals.bias.data = rivals[:, :-1], rivals[:, -1]
     projection.level = trainee.level
     # All but the level share one step, so that the cosine of two embeddings can be taken on their bytes.

@@ -36,7 +36,7 @@ def looks_wearing_each(snapshot: Snapshot, styles: Sequence[Style]) -> list[Numb
     alike = defaultdict(list)
     for style in styles:
         alike[style._replace(phrase=""), style.estimated].append(style)
-    garments = {}
+    garments: dict[Style, Numbers] = {}
     for some in alike.values():
         if some[0].estimated and len(some) > 1:
             garments |= dict(zip(some, _fitting_each(snapshot, some), strict=True))

@@ -62,7 +62,7 @@ def _named_attributes(
     clauses: Clauses, noun: Term | None, kind: str | None, lexicon: Lexicon
 ) -> dict[Term, tuple[str, str]]:
     """Those that surely describe the garment: not the red of "red and white", "dark red" or "with a red belt"."""
-    found = {}
+    found: dict[Term, tuple[str, str]] = {}
     for position, clause in enumerate(clauses):
         if (noun in clause if noun else position == 0) or all(term.key in lexicon.attributes for term in clause):
             shaded = {term for before, term in pairwise(clause) if before.key in SHADES}

@@ -60,7 +60,8 @@ class NamedStyleMatrix(LookMatrix):
         looks = product.toarray()
         totals = style_total(visibility[:, self._regions], looks[:, self._known], looks[:, self._wearing])
         # A group's garments need not lie in its region: jeans are clothing, on a look that shows no upper half.
-        return np.maximum(totals, looks[:, : len(self.styles)])
+        at_least_count: Numbers = np.maximum(totals, looks[:, : len(self.styles)])
+        return at_least_count
 
     def total_index(self, columns: Numbers) -> Numbers:
         return np.where(columns < len(self.styles), columns, -1)
