@@ -42,7 +42,7 @@ def test_a_request_is_judged_by_what_the_graph_can_give(run, taxonomy):
         f'query($first: Int! = 10000) {{ style(key: "jeans") {{ ...Five }} }} fragment Five on Style {{ {five} }}'
     )
     by_titles = "query($items: [Item!]) { completeOutfit(wearing: [], items: $items) { unresolved { itemId } } }"
-    titles = [{"id": str(number), "text": "jeans"} for number in range(200)]
+    titles = [{"id": str(number), "text": "jeans"} for number in range(1000)]
     expected = [
         (LIGHT, nested(10_000)),
         (LIGHT, nested(10, 10)),
