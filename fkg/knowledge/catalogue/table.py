@@ -30,7 +30,7 @@ def product_table(products: Collection[Product], taxonomy: Taxonomy, old: pl.Dat
     known = _vectors([], taxonomy) if old is None else old.select(KEY, *VECTORS).unique(KEY)
     new = table.unique(KEY).join(known, KEY, "anti")
     vectors = pl.concat([known, _vectors(products_in(new), taxonomy)])
-    article = pl.struct("item_group", "color", "style", pl.when(pl.col("item_group").is_null()).then("id"))
+    article = pl.struct("item_group", pl.when(pl.col("item_group").is_null()).then("id"), "color", "style")
     table = table.join(vectors, KEY, "left").with_columns(article=article.rank("dense"))
     return table.sort("article", "price", "id", nulls_last=True)
 
