@@ -8,11 +8,19 @@ import numpy as np
 
 from fkg.domain.styles import Style
 from fkg.knowledge.catalogue.catalogue import Catalogue, ProductFilter
+from fkg.knowledge.catalogue.mismatches import mismatches
+from fkg.knowledge.catalogue.slots import ways_to_complete
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.recommend.completion import Completion, OutfitCompleter, Suggestion
 from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.scoring import ScoreWeights
 from fkg.knowledge.recommend.titles.shop_words import shop_words
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
+
+# The best of many products is the one whose learned compatibility errs most, as by a shared brand, so it is damped.
+SEARCH_WEIGHTS = ScoreWeights(learned=0.4 * ScoreWeights().learned)
+# What an accessory loses in the order while the outfit lacks clothes or shoes.
+EARLY_ACCESSORY = 2.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,12 +66,17 @@ def complete_from_catalogue(
     variety: float,
 ) -> Completion:
     question = question.with_wearer(catalogue)
-    completer = OutfitCompleter(snapshot, question.garments(catalogue), question.among, kind)
+    wearing = question.garments(catalogue)
+    completer = OutfitCompleter(snapshot, wearing, question.among, kind)
     if completer.abstention:
         return Completion([], [], [], abstention=completer.abstention)
     candidates, rows = catalogue.candidates, question.candidate_rows(catalogue)
-    scores = completer.scores(candidates, rows)
-    rows = rows[candidates.varied_order(scores, offset + first, variety, rows)[offset:]]
+    ranker = OutfitCompleter(snapshot, wearing, question.among, kind, SEARCH_WEIGHTS) if variety else completer
+    scores = ranker.scores(candidates, rows)
+    lost = mismatches(candidates, wearing, catalogue.taxonomy)
+    if all(ways_to_complete((one.style.category for one in wearing), catalogue.taxonomy)):
+        lost += EARLY_ACCESSORY * catalogue.of_kinds("accessory")
+    rows = rows[candidates.varied_order(scores - variety * lost.take(rows), offset + first, variety, rows)[offset:]]
     fits = completer.explain([candidates[row] for row in rows])
     suggestions = [
         Suggestion(candidates[row].style, product.id, fit, product)

@@ -8,17 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from fkg.knowledge.catalogue.catalogue import Catalogue
-from fkg.knowledge.catalogue.completion import OutfitQuestion
+from fkg.knowledge.catalogue.completion import SEARCH_WEIGHTS, OutfitQuestion
+from fkg.knowledge.catalogue.mismatches import later_mismatches, mismatches
 from fkg.knowledge.catalogue.shortlists import Shortlist, shortlists
 from fkg.knowledge.catalogue.slots import SHOES, Slot, ways_to_complete
 from fkg.knowledge.catalogue.usual_categories import optional_slots, suitable_rows
 from fkg.knowledge.recommend.completion import OutfitCompleter
 from fkg.knowledge.recommend.garments import DescribedGarment
-from fkg.knowledge.recommend.scoring import ScoreWeights
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
 
-# The best of many products is the one whose learned compatibility errs most, as by a shared brand, so it is damped.
-SEARCH_WEIGHTS = ScoreWeights(learned=0.4 * ScoreWeights().learned)
 PAIRING_WEIGHTS = SEARCH_WEIGHTS._replace(popularity=0)
 # What a product loses for each other outfit that has it, its category in its colour, and its category.
 SAME_PRODUCT, SAME_COLOR, SAME_CATEGORY = 0.5, 0.3, 0.05
@@ -86,6 +84,7 @@ class OutfitBuilder:
         slot, *later = outfit.slots_left
         shortlist, is_main = self._shortlists[slot], slot != SHOES or not outfit.rows
         scores = shortlist.scores + self._gains(slot, outfit.rows) - self._repetition(shortlist)
+        scores -= later_mismatches(shortlist.plain, [self._shortlists[one].plain for one in later])
         kept = sum(self._shortlists[one].prices.min() for one in later)
         scores[shortlist.prices > self._budget - self._cost(outfit.rows) - kept] = -inf
         if is_main:
@@ -112,11 +111,12 @@ class OutfitBuilder:
     def _gains(self, slot: Slot, rows: Sequence[int]) -> Numbers:
         """What it adds to the score of each product on the slot's shortlist that these have been chosen."""
         plain = self._shortlists[slot].plain
+        lost = mismatches(plain, self._garments(rows), self._catalogue.taxonomy)
         if not rows:
-            return np.zeros(len(plain))
+            return -lost
         if slot not in self._unpaired:
             self._unpaired[slot] = self._completer([]).scores(plain)
-        gains: Numbers = self._completer(rows).scores(plain) - self._unpaired[slot]
+        gains: Numbers = self._completer(rows).scores(plain) - self._unpaired[slot] - lost
         return gains
 
     def _count_pairings(self, outfits: Sequence[PartialOutfit]) -> None:

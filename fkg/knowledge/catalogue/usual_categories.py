@@ -8,6 +8,7 @@ from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.queries.rankings import Ranking, what_to_wear
 from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.completion import OutfitCompleter
+from fkg.knowledge.recommend.dress_code import is_formal
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.scoring import ScoreWeights
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot
@@ -41,7 +42,7 @@ def suitable_rows(snapshot: Snapshot, catalogue: Catalogue, rows: Numbers, among
         offered = np.bincount(kind, minlength=len(names)) > 0
         suits &= seen | ~np.isin(groups, groups[seen & offered])
     suitable: Numbers = rows[suits.take(kind)]
-    return suitable
+    return suitable[~candidates.is_leisurewear.take(suitable)] if is_formal(among.occasion) else suitable
 
 
 @cached_per_snapshot(maxsize=64)

@@ -17,6 +17,8 @@ SWAPPED_GROUPS = (*CLOTHING_GROUPS, "shoes")
 CANDIDATES_PER_GARMENT = 8
 # A smaller gain says little.
 MIN_GAIN = 0.1
+# An accessory weighs little in its outfit, so leaving one off gains less.
+MIN_REMOVAL_GAIN = 0.05
 # The groups that cover each part of the body. What is left off must leave covered all that was.
 COVERS = [{"top", "full", "role"}, {"bottom", "full", "role"}, {"shoes"}]
 
@@ -72,7 +74,7 @@ def suggest_removals(snapshot: Snapshot, wearing: Sequence[DescribedGarment], am
             continue
         terms = [*scorer.outfit_terms(0, wearing), *scorer.outfit_terms(1, rest), *scorer.added_terms(2, garment, rest)]
         before, after, own = scorer.scores(terms, 3)
-        if (gain := after.score - before.score) > 0 and own.score < -MIN_GAIN:
+        if (gain := after.score - before.score) > MIN_REMOVAL_GAIN and own.score < -MIN_GAIN:
             removals.append(Removal(garment.style, gain, [reason for reason in own.reasons if reason.effect < 0]))
     return sorted(removals, key=lambda removal: -removal.gain)
 

@@ -1,6 +1,7 @@
 """Many garments in arrays, so that they can be scored and ordered at once."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -10,9 +11,10 @@ from scipy.sparse import csr_array
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.recommend.compatibility import embed_garments
+from fkg.knowledge.recommend.dress_code import are_leisurewear
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.simple_styles import parts_of
-from fkg.knowledge.snapshot.snapshot import Numbers
+from fkg.knowledge.snapshot.snapshot import Mask, Numbers
 
 # The codes in `Candidates.gender`.
 GENDERS = (None, "female", "male")
@@ -32,10 +34,7 @@ class Candidates:
         self.for_child = np.array([garment.for_child for garment in garments], bool)
         # Likewise for each distinct style: its category or group, and that with its colour.
         self.kinds, self.kind = _numbered([Style(style.category) for style in self.styles])
-        colored = [
-            Style(one.category, tuple(pair for pair in one.attributes if pair[0] == "color")) for one in self.styles
-        ]
-        self._colored = _numbered(colored)[1]
+        self.in_colors, self.in_color = _numbered([style.in_color for style in self.styles])
         # The distinct simple styles, and which of them each style is made of.
         parts = [*map(parts_of, self.styles)]
         self.parts, columns = _numbered([*chain(*parts)])
@@ -45,6 +44,10 @@ class Candidates:
     @classmethod
     def of(cls, taxonomy: Taxonomy, garments: Sequence[DescribedGarment], vectors: Numbers | None = None) -> Self:
         return cls(garments, embed_garments(taxonomy, garments) if vectors is None else vectors)
+
+    @cached_property
+    def is_leisurewear(self) -> Mask:
+        return are_leisurewear([garment.text for garment in self._garments])
 
     def __len__(self) -> int:
         return len(self._garments)
@@ -64,7 +67,7 @@ class Candidates:
             order = order[scores[order] >= np.partition(scores[order], -first)[-first] - most_lost]
         order = order[np.argsort(-scores[order], kind="stable")]
         styles = self.style[order if rows is None else rows[order]]
-        lost = SAME_COLOR * np.log2(_nth(self._colored[styles])) + SAME_CATEGORY * np.log2(_nth(self.kind[styles]))
+        lost = SAME_COLOR * np.log2(_nth(self.in_color[styles])) + SAME_CATEGORY * np.log2(_nth(self.kind[styles]))
         varied: Numbers = order[np.argsort(variety * lost - scores[order], kind="stable")[:first]]
         return varied
 

@@ -16,6 +16,7 @@ from fkg.knowledge.queries.rankings import most_worn
 from fkg.knowledge.recommend.backoff import backoff_slices
 from fkg.knowledge.recommend.candidates import GENDERS, Candidates
 from fkg.knowledge.recommend.compatibility import compatibilities, embed_garments, partners_of
+from fkg.knowledge.recommend.dress_code import TOO_CASUAL, is_formal
 from fkg.knowledge.recommend.evidence import FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.items import Item, read_items
@@ -138,6 +139,8 @@ class OutfitCompleter:
             np.array([bool(self._why_excluded(kind.category)) for kind in candidates.kinds])[candidates.kind]
         ] = -np.inf
         scores = scores[candidates.style[chosen]]
+        if is_formal(self._among.occasion):
+            scores[candidates.is_leisurewear[chosen]] += TOO_CASUAL
         if self._wearing:
             partners = partners_of(self._snapshot, embed_garments(self._taxonomy, self._wearing))
             fits = compatibilities(candidates.vectors[chosen], partners)

@@ -43,6 +43,11 @@ def clash_reason(one: Style, other: Style, effect: float, taxonomy: Taxonomy) ->
     return Reason(text, effect, basis=ReasonBasis.RULE)
 
 
+def too_casual_reason(garment: DescribedGarment, occasion: str, effect: float) -> Reason:
+    text = f"{garment.text[:QUOTED_CHARACTERS]}: too casual {occasion_phrase(occasion)}"
+    return Reason(text, effect, basis=ReasonBasis.RULE)
+
+
 def learned_reason(one: DescribedGarment, other: DescribedGarment, effect: float, taxonomy: Taxonomy) -> Reason:
     first, second = (garment.text[:QUOTED_CHARACTERS] or garment.style.name(taxonomy) for garment in (one, other))
     text = f"{second} with {first}: the learned model finds them {'a good' if effect > 0 else 'a poor'} match"

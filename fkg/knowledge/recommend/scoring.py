@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, combinations
+from itertools import chain, combinations, compress
 from math import prod
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.support import TIE_DECIMALS
 from fkg.knowledge.recommend import reasons
 from fkg.knowledge.recommend.compatibility import embed_garments, limited, partners_of
+from fkg.knowledge.recommend.dress_code import TOO_CASUAL, are_leisurewear, is_formal
 from fkg.knowledge.recommend.evidence import Evidence, FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.log_ratios import MAX_LOG_RATIO
@@ -95,6 +96,7 @@ class OutfitScorer:
     ) -> None:
         """The only estimated styles that it can score are those among `garments`."""
         self._snapshot, self._taxonomy, self._weights = snapshot, snapshot.taxonomy, weights
+        self._occasion = among.occasion
         self.evidence = Evidence(snapshot, among, (garment.style for garment in garments))
         self.abstention = self.evidence.abstention()
         # The kinds of fact that a garment has by itself.
@@ -145,6 +147,9 @@ class OutfitScorer:
             found[number].append(
                 reasons.clash_reason(given.style, other.style, -MAX_LOG_RATIO * weight, self._taxonomy)
             )
+        for number, reason in self._too_casual(terms):
+            totals[number] += reason.effect
+            found[number].append(reason)
         for (number, _, given, other, _), effect in self._learned(terms):
             totals[number] += effect
             if abs(effect) >= LEAST_LEARNED_EFFECT:
@@ -170,6 +175,13 @@ class OutfitScorer:
         if term.kind != FactKind.PAIRING:
             return False
         return clash(self.main_category(term.given.style), self.main_category(term.other.style), self._taxonomy)
+
+    def _too_casual(self, terms: Sequence[ScoreTerm]) -> Iterable[tuple[int, Reason]]:
+        """A reason against each piece of leisurewear at a formal occasion, with the number of its score."""
+        if self._occasion and is_formal(self._occasion):
+            own = [term for term in terms if term.kind == FactKind.OCCASION]
+            for term in compress(own, are_leisurewear([term.given.text for term in own])):
+                yield term.score, reasons.too_casual_reason(term.given, self._occasion, TOO_CASUAL * term.weight)
 
     def _learned(self, terms: Sequence[ScoreTerm]) -> Iterable[tuple[ScoreTerm, float]]:
         """Each pairing, with what the compatibility of its garments adds."""

@@ -47,3 +47,12 @@ def test_what_is_out_of_place_is_left_off_unless_it_is_needed(town):
     assert left_off("t_shirt blazer shorts sandals", BEACH) == ["blazer"]
     assert left_off("shirt pants dress_shoes sandals", WORK) == ["sandals"]
     assert left_off("shirt blazer shorts dress_shoes", WORK) == []
+
+
+def test_nothing_is_left_off_for_a_negligible_gain(counted):
+    snapshot = counted(
+        (5, "suit shirt dress_shoes", {"occasion": "funeral"}),
+        (4, "suit shirt dress_shoes tie", {"occasion": "work"}),
+        (20, "t_shirt shorts", {"occasion": "beach"}),
+    )
+    assert suggest_removals(snapshot, outfit("suit shirt dress_shoes tie"), Slice(occasion="funeral")) == []

@@ -1,0 +1,49 @@
+import pytest
+
+from fkg.domain.products import Product
+from fkg.knowledge.catalogue.catalogue import Catalogue
+from fkg.knowledge.catalogue.completion import OutfitQuestion, complete_from_catalogue
+from fkg.knowledge.catalogue.outfits import recommend_outfits
+from fkg.knowledge.catalogue.table import product_table
+from fkg.knowledge.counting.filters import Slice
+from fkg.knowledge.recommend.titles.reader import read_titles
+
+
+@pytest.fixture(scope="module")
+def ask(counted, taxonomy):
+    looks = "shirt pants dress_shoes belt"
+    snapshot = counted(*((40, looks, {"occasion": name, "gender": "male"}) for name in ("funeral", "party")))
+
+    def ask(titles, wearing=(), occasion="party"):
+        products = [
+            Product(id=one.text, title=one.text, style=one.style.key, description_key=one.text)
+            for one in read_titles(taxonomy, titles)
+        ]
+        question = OutfitQuestion(among=Slice(occasion=occasion, gender="male"), wearing=read_titles(taxonomy, wearing))
+        return snapshot, Catalogue("shop", "1", product_table(products, taxonomy), taxonomy), question
+
+    return ask
+
+
+def outfits(asked, first=1):
+    return [{one.id for one in outfit.products} for outfit in recommend_outfits(*asked, None, first)]
+
+
+def test_variety_brings_no_track_pants_to_a_funeral(ask):
+    suitable = {"White Shirt", "Grey Trousers", "Black Oxfords"}
+    assert outfits(ask([*suitable, "Black Track Pants"], occasion="funeral"), 5) == [suitable]
+
+
+def test_track_pants_are_not_chosen_if_all_shoes_are_formal(ask):
+    suitable = {"Black Shirt", "Grey Trousers", "Black Oxfords"}
+    assert outfits(ask([*suitable, "Black Track Pants"])) == [suitable]
+
+
+def test_clothes_do_not_repeat_a_colour(ask):
+    suitable = {"Navy Blue Shirt", "Grey Trousers", "Black Oxfords"}
+    assert outfits(ask([*suitable, "Navy Blue Trousers"])) == [suitable]
+
+
+def test_what_is_missing_comes_before_an_accessory(ask):
+    asked = ask(["Brown Belt", "Black Oxfords"], ["Brown Trousers", "White Shirt"])
+    assert complete_from_catalogue(*asked, None, 2, 0, 1).suggestions[0].item_id == "Black Oxfords"
