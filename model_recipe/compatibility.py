@@ -68,8 +68,8 @@ class _Source:
 
     def covariance(self) -> Numbers:
         first, second = self.vectors[np.transpose(self._pairs)]
-        products: Numbers = first.T @ second / len(first)
-        return (products + products.T) / 2
+        symmetric: Numbers = (first.T @ second + second.T @ first) / (2 * len(first))
+        return symmetric
 
 
 def _packed(centres: dict[str, Numbers]) -> dict[str, Numbers]:
