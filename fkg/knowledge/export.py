@@ -18,6 +18,7 @@ from fkg.knowledge.counting.edge_selection import CONCEPTS, LEVEL
 from fkg.knowledge.snapshot.cache import current_snapshot
 from fkg.knowledge.snapshot.own_columns import own_columns
 from fkg.knowledge.snapshot.snapshot import Snapshot
+from fkg.knowledge.snapshot.tables import select_looks
 
 FILES = (
     "triplets.csv",
@@ -46,7 +47,7 @@ def export_knowledge(graph: Graph, taxonomy: Taxonomy, folder: Path, replace: bo
     edges = pl.DataFrame(read_edges(graph), EDGE).sort("type", "label", "start", "end", "gender", "half")
     edges = edges.with_columns(estimated=LEVEL == CONCEPTS)
     folder.mkdir(parents=True, exist_ok=True)
-    snapshot = current_snapshot(graph, taxonomy)
+    snapshot = _shuffled(current_snapshot(graph, taxonomy))
     try:
         for name, table in {"triplets": triplets(snapshot), "edges": edges, "looks": look_table(snapshot)}.items():
             table.write_parquet(folder / f"{name}.parquet")
@@ -108,6 +109,13 @@ def network(edges: pl.DataFrame, taxonomy: Taxonomy) -> "nx.MultiDiGraph[str]":
         for style in map(Style.from_key, key.split("+")):
             graph.add_edge(node("Outfit", key, name), node("Style", style.key, style.name(taxonomy)), type="INCLUDES")
     return graph
+
+
+def _shuffled(snapshot: Snapshot) -> Snapshot:
+    """In a snapshot an author's posts are adjacent, which would show where one person was on which days."""
+    rows = np.argsort(snapshot.looks["post_hash"].to_numpy(), kind="stable")
+    tables = snapshot.tables._replace(embeddings=snapshot.embeddings.clear())
+    return snapshot.with_tables(select_looks(tables, rows))
 
 
 def _words(column: str, names: Iterable[str]) -> pl.Series:

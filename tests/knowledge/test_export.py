@@ -57,6 +57,18 @@ def test_users_text_stays_text_and_no_post_is_named(folder):
         assert not any(private in text for private in ("secret-", "an-author", "a-post"))
 
 
+def test_the_order_of_the_rows_does_not_tell_which_posts_share_an_author(graph, taxonomy, tmp_path):
+    posts = [{"id": f"p{n}", "author": f"author {n // 30}", "city": f"Town {n // 30}"} for n in range(60)]
+    write_records(graph, [record("1.jpg", person("shirt"), person("dress"), **post) for post in posts], taxonomy)
+    aggregate(graph, taxonomy)
+    export_knowledge(graph, taxonomy, tmp_path)
+    looks, triplets = (pl.read_csv(tmp_path / f"{name}.csv") for name in ("looks", "triplets"))
+
+    assert looks["city"].rle_id().max() > 10
+    assert looks["post"].to_list() == [look // 2 for look in range(120)]
+    assert triplets["look", "post", "city"].equals(looks["look", "post", "city"])
+
+
 def test_an_empty_graph_exports_and_no_file_is_replaced_unasked(graph, taxonomy, tmp_path):
     assert [path.name for path in export_knowledge(graph, taxonomy, tmp_path) if path.exists()] == [*FILES]
     with pytest.raises(FkgError, match="--force"):
