@@ -1,5 +1,6 @@
 """The styles whose share has changed beyond chance since a year before, and how well that could be told."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
@@ -70,7 +71,7 @@ def find_changes(
     latest = ending or days.filter(days <= datetime.now(UTC).date()).max()
     if not isinstance(latest, date) or latest.year <= date.min.year + 2:
         return ChangeReport([])
-    (period, recent), (year_before, earlier) = (_period(snapshot, looks, days, latest, months, back) for back in (0, 1))
+    (period, recent), (year_before, earlier) = (_period(snapshot, among, latest, months, back) for back in (0, 1))
     both = Counts(styles, LookSets(snapshot, [np.union1d(recent, earlier)]), count_posts=False)
     seen = np.flatnonzero(both.looks[0])
     columns = seen[styles.total_index(seen) >= 0]
@@ -108,12 +109,17 @@ def _tested_styles(
     return listed_styles(snapshot, kind, by, pooled)
 
 
-def _period(
-    snapshot: Snapshot, looks: Looks, days: pl.Series, ending: date, months: int, years_back: int
-) -> tuple[Period, Looks]:
-    last = pl.lit(ending).dt.offset_by(f"-{years_back}y")
+def _period(snapshot: Snapshot, among: Slice, ending: date, months: int, years_back: int) -> tuple[Period, Looks]:
+    """The slice's own dates shorten the recent period, and the earlier one is cut to the same days."""
+    back = f"-{years_back}y"
+    last = pl.lit(ending).dt.offset_by(back)
     since, until = pl.select(since=last.dt.offset_by("1d").dt.offset_by(f"-{months}mo"), until=last).row(0)
-    looks = looks[days.is_between(since, until).fill_null(False).to_numpy()]
+    if among.since and among.since.year > date.min.year:
+        since = max(since, pl.Series([among.since]).dt.offset_by(back).item())
+    if among.until and among.until.year > date.min.year:
+        until = min(until, pl.Series([among.until]).dt.offset_by(back).item())
+    looks = replace(among, since=None, until=None).looks(snapshot)
+    looks = looks[snapshot.looks["day"].gather(looks).is_between(since, until).fill_null(False).to_numpy()]
     posts, authors = (len(distinct(owner[looks])) for owner in (snapshot.post, snapshot.author))
     return Period(since, until, len(looks), posts, authors), looks
 

@@ -131,3 +131,10 @@ def test_shuffled_dates_show_nothing(taxonomy):
         for by in [(), ("color",), ("color", "pattern")]:
             assert changes(snapshot, by, months=12) == changes(snapshot, by) == []
         assert changes(snapshot, ("color",), months=12, pooled=True) == []
+
+
+def test_the_year_before_is_found_also_before_the_slice_begins(counted):
+    snapshot = counted((100, SOLID, on(2023)), (7, SOLID, on(2023, 4)), (100, FLORAL, on(2024)))
+    found = find_changes(snapshot, Slice(since=date(2024, 6, 1)), None, ("pattern",), None, 3, 10)
+
+    assert (len(found.found), found.period.posts, found.year_before.posts) == (2, 100, 100)
