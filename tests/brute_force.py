@@ -132,7 +132,9 @@ def style_total(looks, key, size):
     shown = size([look for look in looks if region(category) in look.regions])
     wearing = wearers(looks, category)
     known = [look for look in wearing if any(attributes.keys() <= values.keys() for values in worn(look, category))]
-    return floor((shown * size(known) / size(wearing) if wearing else shown) + 1e-7)
+    total = shown * size(known) / size(wearing) if wearing else shown
+    are_whole = all(abs(number - round(number)) < 1e-7 for number in (shown, size(known), size(wearing)))
+    return floor(total + 1e-7) if are_whole else total
 
 
 def numbers(having, size, total):

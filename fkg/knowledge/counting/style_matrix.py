@@ -13,7 +13,7 @@ from fkg.knowledge.counting.sparse import ones_at, sum_by_label
 from fkg.knowledge.counting.style_numbering import DimensionNames, StyleNumbering
 from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot, cached_per_snapshot
 
-# A total is rounded down, but not for being this much short of a whole number.
+# A sum of fractions that is this near a whole number is taken for it.
 ROUNDING_ERROR = 1e-7
 
 
@@ -69,9 +69,20 @@ class StyleMatrix(LookMatrix):
 
 
 def style_total(visible: Numbers, known: Numbers, wearing: Numbers) -> Numbers:
-    """The looks that show a category's region, scaled down by the share of its wearers whose values are known."""
-    totals: Numbers = visible * np.divide(known, wearing, out=np.ones(known.shape), where=wearing > 0)
-    return (totals + ROUNDING_ERROR).astype(np.int64)
+    """The looks that show a category's region, scaled down by the share of its wearers whose values are known.
+
+    It is rounded down, unless discounting has left fractions of looks: one author's 0.8 would become 0.
+    """
+    exact: Numbers = visible * np.divide(known, wearing, out=np.ones(known.shape), where=wearing > 0)
+    rounded = (exact + ROUNDING_ERROR).astype(np.int64)
+    if known.dtype != float:
+        return rounded
+    return np.where(_is_whole(visible) & _is_whole(known) & _is_whole(wearing), rounded, exact)
+
+
+def _is_whole(numbers: Numbers) -> Mask:
+    whole: Mask = np.abs(numbers - numbers.round()) < ROUNDING_ERROR
+    return whole
 
 
 @cached_per_snapshot(maxsize=6)

@@ -51,3 +51,16 @@ def test_cities_at_random_show_no_sure_gap_though_each_author_has_a_uniform(taxo
 
     for by in [(), ("color",)]:
         assert sum(bool(sure_gaps(snapshot, *pair, by)) for pair in pairs) <= len(pairs) / 20
+
+
+def test_a_slice_of_one_author_has_that_authors_shares(counted):
+    """Her discounted total is 0.8. Rounded down to 0, it would make every colour's share 100%."""
+    hers = PROM | {"author": "ann"}
+    dresses = [(20, "dress|color=red", hers), (60, "dress|color=blue", hers), (20, "dress", hers)]
+    snapshot = counted(*dresses, (50, "dress|color=red", WEDDING), (50, "dress|color=blue", WEDDING))
+    found = compare(snapshot, Slice(**PROM), Slice(**WEDDING), None, ("color",), Ranking())
+
+    assert [[(each.style.key, each.gap) for each in side] for side in found] == [
+        [("dress|color=blue", pytest.approx(0.25))],
+        [("dress|color=red", pytest.approx(0.25))],
+    ]

@@ -66,6 +66,10 @@ def assert_same(answered, expected):
         assert numbers == pytest.approx(right, abs=1e-9), key
 
 
+def assert_same_rows(*answers):
+    assert_same(*([((row.get("occasion"), row["style"]), row["support"]) for row in rows] for rows in answers))
+
+
 class Examiner:
     """Each `check_` method asks a random question, checks the answer, and returns its length."""
 
@@ -265,16 +269,15 @@ class Examiner:
         gender, occasion = self.random.choice(["null", "FEMALE", "MALE"]), self.occasion(False)
         among, worn = f"among: {{gender: {gender}}}", f"{{ occasion style {{ key }} {SUPPORT} }}"
         walked = self.client.ask(f'{{ occasion(name: "{occasion}") {{ styles(gender: {gender}, first: 99) {worn} }} }}')
-        assert walked["styles"] == self.client.ask(
-            f'{{ whatToWear(occasion: "{occasion}", {among}, first: 99) {worn} }}'
-        )
+        counted = self.client.ask(f'{{ whatToWear(occasion: "{occasion}", {among}, first: 99) {worn} }}')
+        assert_same_rows(walked["styles"], counted)
         category = self.random.choice(["jeans", "shirt", "dress", "sneakers"])
         given, match = f'style: {{category: "{category}"}}, {among}, first: 99', f"{{ style {{ key }} {SUPPORT} }}"
         edges = f"wearsAt(gender: {gender}, first: 99) {worn} matches(gender: {gender}, first: 99) {match}"
         walked = self.client.ask(f'{{ style(key: "{category}") {{ {edges} }} }}') or {"wearsAt": [], "matches": []}
-        assert walked["wearsAt"] == self.client.ask(f"{{ whereToWear({given}) {worn} }}")
+        assert_same_rows(walked["wearsAt"], self.client.ask(f"{{ whereToWear({given}) {worn} }}"))
         plain = [edge for edge in walked["matches"] if "|" not in edge["style"]["key"]]
-        assert plain == self.client.ask(f"{{ matches({given}) {match} }}")
+        assert_same_rows(plain, self.client.ask(f"{{ matches({given}) {match} }}"))
         return len(plain)
 
 
