@@ -45,7 +45,7 @@ class Look:
     garments: dict
     author: str
     columns: dict
-    # Whose one vote it shares: its author's, or in a graph of few authors its post's.
+    # Whose one vote it shares: its author's, or in a personal graph its post's.
     voter: str = ""
 
 
@@ -66,9 +66,10 @@ def looks_of(records):
             hashtags = re.findall(r"#(\w+)", post.caption or "")
             author = post.author or post.id
             looks.append(Look(post.id, traits, day, hashtags, guessed, regions, garments, author, post.columns))
-    few = len({look.author for look in looks}) < 20
+    posts = Counter({look.post: look.author for look in looks}.values())
+    is_personal = len(posts) < 20 and 2 * max(posts.values(), default=0) >= posts.total()
     for look in looks:
-        look.voter = look.post if few else look.author
+        look.voter = look.post if is_personal else look.author
     return looks
 
 

@@ -62,11 +62,7 @@ def _count(graph: Graph, taxonomy: Taxonomy, baseline: Baseline) -> tuple[Snapsh
         return start, Snapshot(changes.tables, taxonomy, name, version.revision, read_concepts(transaction)), changes
 
     (old, sums), snapshot, changes = write_locked(graph, read)
-    if (
-        old
-        and sums
-        and (old.saved_concepts, old.has_few_authors) == (snapshot.saved_concepts, snapshot.has_few_authors)
-    ):
+    if old and sums and (old.saved_concepts, old.is_personal) == (snapshot.saved_concepts, snapshot.is_personal):
         now, before = (_looks_by(changes.authors, one) for one in (snapshot, old))
         if now.size + before.size <= snapshot.size:
             return snapshot, add_counts(sums, add_counts(count_for_edges(now), count_for_edges(before), sign=-1))

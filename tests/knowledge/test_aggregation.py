@@ -92,16 +92,16 @@ def test_only_changed_authors_are_counted_again_and_the_edges_stay_exact(ingest,
     assert_counted_as_by_brute_force(graph, records)
 
 
-def test_the_edges_are_counted_anew_when_the_authors_are_no_longer_few(ingest, graph):
+def test_the_edges_are_counted_anew_when_the_graph_is_no_longer_personal(ingest, graph):
     def by(author, number, style):
         return record(f"{number}.jpg", person(style), id=str(number), author=author, occasion="prom")
 
-    records = [by(f"author {min(number, 18)}", number, "dress" if number < 18 else "suit") for number in range(30)]
+    records = [by(f"author {min(number, 18)}", number, "dress" if number < 18 else "suit") for number in range(40)]
     ingest(records[1:])
     ingest(records[:1])
     assert_counted_as_by_brute_force(graph, records)
 
-    records.append(by("the twentieth", 30, "dress"))
+    records.append(by("the twentieth", 40, "dress"))
     ingest(records[-1:])
     assert_counted_as_by_brute_force(graph, records)
 

@@ -43,7 +43,7 @@ class LookSets:
     @cached_property
     def weights(self) -> Numbers:
         """For each entry of `ones`, 1 over the number of posts that its author has in its set."""
-        if self._snapshot.has_few_authors:
+        if self._snapshot.is_personal:
             return np.ones(self.ones.nnz)
         starts = np.flatnonzero(self._starts_author)
         posts = np.diff(self._starts_post.cumsum(dtype=np.int32).take(starts))

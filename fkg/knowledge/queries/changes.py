@@ -131,7 +131,7 @@ def _first_of_each_post(snapshot: Snapshot, looks: Looks) -> Looks:
 
 def _one_of_each_author(snapshot: Snapshot, looks: Looks) -> Looks:
     """That of the post with the lowest hash, which is as good as at random and the same each time."""
-    if snapshot.has_few_authors:
+    if snapshot.is_personal:
         return looks
     is_lowest = pl.col("post_hash") == pl.col("post_hash").min().over("author")
     return looks.compress(snapshot.looks["post_hash", "author"][looks].select(is_lowest).to_series().to_numpy())

@@ -22,8 +22,8 @@ Numbers = NDArray[Any]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# A graph with fewer authors than this is about those very people, as one's own export is, so no post is discounted.
-FEW_AUTHORS = 20
+# With this many authors a graph is not personal, however much one of them has posted.
+MANY_AUTHORS = 20
 
 
 class Snapshot:
@@ -47,7 +47,7 @@ class Snapshot:
         self.categories = list(taxonomy.categories)
         self.post: Numbers = self.looks["post"].to_numpy()
         self.author: Numbers = self.looks["author"].to_numpy()
-        self.has_few_authors = bool(self.author.max(initial=-1) + 1 < FEW_AUTHORS)
+        self.is_personal = _is_personal(self.author, self.post)
         self.visible: Numbers = self.looks["visible"].to_numpy()
         # For each garment, its look.
         self.wearer: Numbers = self.garments["look"].to_numpy()
@@ -78,7 +78,7 @@ class Snapshot:
     def with_tables(self, tables: Tables) -> "Snapshot":
         """Other facts, to be counted in the same terms."""
         other = Snapshot(tables, self.taxonomy, None, saved_concepts=self.saved_concepts)
-        other.has_few_authors = self.has_few_authors
+        other.is_personal = self.is_personal
         return other
 
     def with_concepts(self, saved_concepts: Sequence[SavedConcept]) -> "Snapshot":
@@ -160,3 +160,11 @@ def cached_per_snapshot(maxsize: int) -> Callable[[Function], Function]:
         return cast(Function, cached)
 
     return decorate
+
+
+def _is_personal(author: Numbers, post: Numbers) -> bool:
+    """Whether the graph is about one person, as their own export is. No post is discounted there."""
+    if author.max(initial=-1) + 1 >= MANY_AUTHORS:
+        return False
+    posts = np.bincount(author[np.diff(post, prepend=-1) > 0])
+    return bool(2 * posts.max(initial=0) >= posts.sum())

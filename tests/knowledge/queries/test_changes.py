@@ -70,6 +70,13 @@ def test_sixty_posts_are_a_trend_only_if_many_people_made_them(counted, authors,
     assert len(changes(counted(*crowd, *posts))) == found
 
 
+@pytest.mark.parametrize("authors", [5, 15])
+def test_one_account_makes_no_trend_among_few_others(counted, authors):
+    others = [(30, SOLID, on(year) | {"author": f"friend {n}"}) for year in (2023, 2024) for n in range(authors - 1)]
+
+    assert changes(counted(*others, (60, FLORAL, on(2024) | {"author": "fan"}))) == []
+
+
 def test_one_persons_own_posts_can_show_a_change(counted):
     mine = counted((40, SOLID, on(2023) | {"author": "me"}), (40, FLORAL, on(2024) | {"author": "me"}))
 
