@@ -141,6 +141,7 @@ def test_nodes_are_named_and_tied_to_their_parts(ingest, graph):
         "name": "white long-sleeved shirt",
         "category": "shirt",
         "level": 2,
+        "estimated": False,
         "fkg": True,
     }
     assert names(graph, "(:Style {level: 2})-[:HAS_ATTRIBUTE]->(node)") == ["long-sleeved", "white"]
