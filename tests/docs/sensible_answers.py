@@ -44,7 +44,7 @@ def trend(points):
 def changes(report):
     assert names(report["found"]) == ["floral clothing", "solid clothing"]
     assert (report["period"]["posts"], report["period"]["authors"]) == (180, 60)
-    assert 0 < report["leastChange"] < report["found"][0]["change"]
+    assert 0 < report["leastChange"] <= report["found"][0]["change"]
 
 
 def outfits(rows):

@@ -85,6 +85,10 @@ def find_changes(
     if len(found) and sum(map(len, sample)) < sum(map(len, posts)):
         # The sample tells whether a style has changed. All the posts, discounted, tell better by how much.
         found = found.with_columns(_compare_in_strata(snapshot, styles, posts, found["column"].to_numpy())["change"])
+    least_change = _least_change(tests)
+    if least_change is not None:
+        # Chance in the sample can bring out a change that all the posts then show to be smaller.
+        least_change = min([least_change, *found["change"].abs()])
     found = best_facts(with_keys(found.with_columns(set=0, size=pl.col("change").abs()), styles), "size", first)
     counts, columns = Counts(styles, LookSets(snapshot, [recent, earlier])), found["column"].to_numpy()
     now, before = (supports(facts_at(counts, both, np.full_like(columns, row), columns), "column") for row in (0, 1))
@@ -94,7 +98,7 @@ def find_changes(
             found["key", "change", "p"].iter_rows(), now, before, strict=True
         )
     ]
-    return ChangeReport(changes, period, year_before, len(tests), _least_change(tests))
+    return ChangeReport(changes, period, year_before, len(tests), least_change)
 
 
 def includes_concepts(snapshot: Snapshot, by: DimensionNames) -> bool:

@@ -145,3 +145,15 @@ def test_the_year_before_is_found_also_before_the_slice_begins(counted):
     found = find_changes(snapshot, Slice(since=date(2024, 6, 1)), None, ("pattern",), None, 3, 10)
 
     assert (len(found.found), found.period.posts, found.year_before.posts) == (2, 100, 100)
+
+
+def test_no_change_that_is_found_is_less_than_the_least_change(counted):
+    def snapshot(floral):
+        posts = [(1, FLORAL if n in floral else SOLID, on(2024) | {"author": f"fan {n // 5}"}) for n in range(150)]
+        return counted(*posts, (30, SOLID, on(2023)))
+
+    # Of each author's five posts, the one that is tested happens to be the floral one.
+    tested = snapshot([]).looks["post_hash"].to_numpy()[:150].reshape(30, 5).argmin(axis=1) + range(0, 150, 5)
+    found = report(snapshot(tested))
+
+    assert found.least_change == pytest.approx(found.found[0].change) == pytest.approx(0.2)
