@@ -4,15 +4,17 @@ python -m benchmarks.words --posts 800000
 """
 
 import random
+import re
 import sys
 import time
-from itertools import product
+from itertools import chain, product
+from pathlib import Path
 
 import numpy as np
 import requests
 import typer
 
-from benchmarks.api import running
+from benchmarks.api import Server, running
 from benchmarks.slices import generated_graph
 from benchmarks.stalls import megabytes
 from fkg.cli.terminal import print_table
@@ -32,6 +34,13 @@ QUERIES = {
     "matches": "matches(style: $style) { style { name } }",
     "completeOutfit": 'completeOutfit(wearing: [$style], occasion: "work") { suggestions { style { name } } }',
 }
+
+
+def memory(server: Server) -> str:
+    """Of all its processes. The system can drop the pages of files, and read them again. Only Linux tells of them."""
+    rollups = (Path(f"/proc/{process.pid}/smaps_rollup") for process in server.processes())
+    files = [re.findall(r"Pss_File: +(\d+)", path.read_text()) for path in rollups if path.exists()]
+    return f"{megabytes(server)} MB, of which {sum(map(int, chain(*files))) * 1024 / 1e6:,.0f} MB are mapped files"
 
 
 def main(posts: int = 80_000) -> None:
@@ -54,8 +63,11 @@ def main(posts: int = 80_000) -> None:
 
             print(f"Server start: {time.perf_counter() - start:.1f} s, with {megabytes(server)} MB")
             print(f"The first phrase, which loads the text encoder: {in_words(QUERIES['looks']):.1f} s")
-            each = len(phrases) // len(QUERIES)
-            times = {field: [in_words(query) for _ in range(each)] for field, query in QUERIES.items()}
+            times, each = {}, len(phrases) // len(QUERIES)
+            for field, query in QUERIES.items():
+                times[field] = [in_words(query) for _ in range(each)]
+                if field == "looks":
+                    print(f"Memory after the phrases in `looks`: {memory(server)}")
             print(f"The first `rising`, which finds every concept: {seconds('rising { change }'):.1f} s")
             times["rising"] = [seconds(f"rising(months: {months}) {{ change }}") for months in range(1, 13)]
             rows = [
@@ -63,7 +75,7 @@ def main(posts: int = 80_000) -> None:
                 for field, some in times.items()
             ]
             print_table(["Field", "Questions", "Median s", "95th percentile s"], rows)
-            print(f"Memory of all the server's processes: {megabytes(server)} MB")
+            print(f"Memory at the end: {memory(server)}")
 
 
 if __name__ == "__main__":
