@@ -22,7 +22,7 @@ from fkg.domain.styles import Style
 from fkg.domain.taxonomy import load_taxonomy
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.support import Support
-from fkg.knowledge.queries.rankings import Attribute, Ranking, attribute_matches, matches, what_to_wear
+from fkg.knowledge.queries.rankings import AttributeValue, Ranking, attribute_matches, matches, what_to_wear
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
 EVERYTHING = Ranking(min_posts=1, first=10_000)
@@ -93,7 +93,7 @@ def matching(snapshot: Snapshot) -> list[tuple[str, str]]:
         found = matches(snapshot, Style(top), Slice(), "bottom", (), EVERYTHING)
         return {each.style.key: each.support for each in found if each.style.key in ("pants", "shorts")}
 
-    given = Attribute("sleeve_length", "long")
+    given = AttributeValue("sleeve_length", "long")
     found = attribute_matches(snapshot, given, "upper", "pant_length", Slice(), EVERYTHING)
     lengths = {each.attribute.value: each.support for each in found}
     claims = [

@@ -136,6 +136,10 @@ def swaps(rows):
     assert (rows[0]["replaces"]["name"], rows[0]["style"]["name"]) == ("shorts", "green pants")
 
 
+def leave_off(rows):
+    assert names(rows) == ["tie"]
+
+
 CHECKS = {
     "whatToWear": what_to_wear,
     "taxonomy": taxonomy,
@@ -157,10 +161,12 @@ CHECKS = {
     "scoreOutfits": score_outfits,
     "outfitFit": outfit_fit,
     "swaps": swaps,
+    "leaveOff": leave_off,
 }
 # Not every category has a synonym or every look a picture, links need --links, and the manual's items are all usable.
 # A first year has no year before.
 MAY_BE_EMPTY = {"yearBefore", "beyondSeason", "synonyms", "imageUrl", "postUrl", "unresolved", "excluded"}
+MAY_BE_EMPTY |= {"abstention", "error"}
 
 
 def check_answer(answer):
