@@ -109,9 +109,9 @@ def _print(title: str, found: Sequence["Match | Worn"], snapshot: "Snapshot") ->
             f"{each.support.share:4.0%}",
             f"{each.support.count:,} of {each.support.total:,}",
             f"{each.support.posts:,}",
-            f"{each.support.authors:,}",
             f"{each.support.lift:.1f}×",
+            f"{each.support.authors:,}",
         )
         for each in found
     ]
-    print_table([title, "", "Share", "Looks", "Posts", "Authors", "Lift"], rows)
+    print_table([title, "", "Share", "Looks", "Posts", "Lift", "Authors"], rows)

@@ -28,11 +28,11 @@ def rows(output):
 
 def test_wear_and_match_print_ranked_tables_with_bars(fkg):
     assert rows(fkg("wear", "Conference", "--gender", "male", "--first", "2")) == [
-        f"jeans {'█' * 20} 100% 4 of 4 4 4 1.0×",
-        f"blazer {'█' * 10} 50% 2 of 4 2 2 1.0×",
+        f"jeans {'█' * 20} 100% 4 of 4 4 1.0× 4",
+        f"blazer {'█' * 10} 50% 2 of 4 2 1.0× 2",
     ]
-    assert rows(fkg("match", "Blue denims", "--by", "color")) == [f"navy blazer {'█' * 20} 100% 2 of 2 2 2 2.0×"]
-    assert rows(fkg("wear", "--first", "1")) == [f"jeans {'█' * 20} 100% 4 of 4 4 4 1.0×"]
+    assert rows(fkg("match", "Blue denims", "--by", "color")) == [f"navy blazer {'█' * 20} 100% 2 of 2 2 2.0× 2"]
+    assert rows(fkg("wear", "--first", "1")) == [f"jeans {'█' * 20} 100% 4 of 4 4 1.0× 4"]
 
 
 def test_an_empty_answer_explains_itself_and_a_wrong_word_gets_the_nearest(fkg):

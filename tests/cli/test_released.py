@@ -26,8 +26,8 @@ def test_what_the_release_stored_opens_whole(released, home, taxonomy, tmp_path,
         before, now = (
             [line.split() for line in text.splitlines() if "×" in line] for text in (answer, fkg(*question).out)
         )
-        # The release had no column of authors before the lift.
-        assert [[*row[:-2], row[-1]] for row in now] == before != []
+        # The release had no column of authors.
+        assert [row[:-1] for row in now] == before != []
     with connect() as graph:
         assert all(released.facts.values())
         assert read_facts(graph) == released.facts

@@ -22,6 +22,8 @@ class ColumnFilter(NamedTuple):
         rows, number = own_column(snapshot, self.name), pl.col("number")
         if (self.min, self.max) != (None, None) and rows["number"].null_count() == len(rows):
             raise FkgError(f"The column {self.name!r} has no numbers, so filter it by `values`.")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise FkgError(f"The range of {self.name!r} is empty: its `min` is above its `max`.")
         tests = [pl.lit(True)]
         if self.values is not None:
             wanted = [unicodedata.normalize("NFKC", value).strip().lower() for value in self.values]

@@ -42,7 +42,7 @@ def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server(tab, graph, taxon
 
         tab.route("**/graphql", lambda route: route.abort())
         tab.get_by_role("link", name="What to wear").click()
-        expect(tab.get_by_role("alert")).to_contain_text("The server does not answer")
+        expect(tab.get_by_role("alert").first).to_contain_text("The server does not answer")
         tab.unroute("**/graphql")
         tab.get_by_role("link", name="What to wear").click()
         expect(tab.locator("#results")).to_contain_text(empty["What to wear"])

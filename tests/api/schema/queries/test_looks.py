@@ -89,6 +89,7 @@ def test_own_columns_are_listed_and_a_wrong_filter_is_explained(serve):
     assert client.ask(query, filter={"name": "Likes", "max": 5}) == {"looks": 1}
     assert client.error(query, filter={"name": "like"}) == "The graph has no column 'like'. It has likes, segment."
     assert "has no numbers" in client.error(query, filter={"name": "segment", "min": 0})
+    assert "is above its `max`" in client.error(query, filter={"name": "likes", "min": 2, "max": 1})
 
 
 def test_an_outfits_looks_wear_nothing_else_and_are_all_in_view(serve):
