@@ -11,7 +11,7 @@ import typer
 from fkg.cli.terminal import progress_bar
 from fkg.domain.photos import Photo
 from fkg.domain.taxonomy import SHIPPED_FILE, Taxonomy, read_taxonomy
-from fkg.knowledge.concepts.lexicon import Lexicon
+from fkg.knowledge.concepts.lexicon import GarmentLexicon
 from fkg.learning.data.annotations import Annotation
 from fkg.learning.data.features import extract_features
 from fkg.learning.data.label_encoder import LabelEncoder
@@ -34,12 +34,12 @@ PATTERNED = ("print", "pattern", "embroider", "sequin", "camo", "paisley", "dye"
 MATERIALS = {"canvas": "cotton", "patent": "leather"}
 
 
-def described_parts(photo: DescribedPhoto, lexicon: Lexicon, taxonomy: Taxonomy) -> dict[str, Labels]:
+def described_parts(photo: DescribedPhoto, lexicon: GarmentLexicon, taxonomy: Taxonomy) -> dict[str, Labels]:
     garments = [Labels(clean=_answers(category, text, lexicon, taxonomy)) for category, text in photo.garments]
     return {"person": Labels()} | by_part(garments, taxonomy)
 
 
-def _answers(category: str, text: str, lexicon: Lexicon, taxonomy: Taxonomy) -> Answers:
+def _answers(category: str, text: str, lexicon: GarmentLexicon, taxonomy: Taxonomy) -> Answers:
     """A description names some sleeves and necklines far more often than others, so those are not taken from it."""
     meanings = [lexicon.attributes.get(term.key, {}).get(category) for term in lexicon.clauses(text)[0]]
     named = {name: tuple(one[1] for one in meanings if one and one[0] == name) for name in taxonomy.dimensions}
@@ -64,7 +64,7 @@ def main(data: Path) -> None:
     taxonomy, device = read_taxonomy(SHIPPED_FILE), best_device()
     model, lexicon, label_encoder = (
         load_context(SHIPPED, taxonomy).to(device),
-        Lexicon(taxonomy),
+        GarmentLexicon(taxonomy),
         LabelEncoder(taxonomy),
     )
     person_encoder = PersonEncoder(ImageEncoder(device), load_parser(SHIPPED), model.design.backbone)

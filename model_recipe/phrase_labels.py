@@ -10,6 +10,7 @@ from torch import Tensor
 from fkg.domain.records import Garment
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.concepts.starter import starter_categories
+from fkg.knowledge.queries.similar_looks import comparable_kind
 from model_recipe.descriptions import WORD, DescribedPhoto, checked_phrases, phrases_in
 
 MIN_DESCRIPTIONS = 4
@@ -75,7 +76,7 @@ def _paired(photo: DescribedPhoto, garments: Sequence[Garment], taxonomy: Taxono
 def _meant_by(phrase: str, pairs: Sequence[tuple[Garment, str]], taxonomy: Taxonomy) -> int | None:
     """The one garment of the phrase's group, or the one whose description has most of its words."""
     kind = starter_categories().get(phrase)
-    group = kind if taxonomy.group_of.get(kind or "", "accessory") == "accessory" else taxonomy.group_of[kind or ""]
+    group = kind and comparable_kind(kind, taxonomy)
     shared = {
         position: len(_words(phrase) & _words(text))
         for position, (garment, text) in enumerate(pairs)

@@ -59,7 +59,7 @@ def list_concepts(
     from fkg.knowledge.concepts.understanding import why_no_embeddings
 
     with _opened() as (_, snapshot):
-        summaries = [summary for summary in summarise_concepts(snapshot) if starter or summary.saved]
+        summaries = summarise_concepts(snapshot, starter)
     _print(summaries) if summaries else note("No concept is saved. --starter lists those that ship with fkg.")
     if cause := why_no_embeddings(snapshot, "clothing"):
         note(cause)

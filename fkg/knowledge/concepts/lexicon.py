@@ -28,7 +28,7 @@ class Term(NamedTuple):
     end: int
 
 
-class Lexicon:
+class GarmentLexicon:
     def __init__(self, taxonomy: Taxonomy, more_nouns: Mapping[str, str] = {}) -> None:
         """`more_nouns` are phrases beside the taxonomy's, each with its category or group."""
         self._taxonomy = taxonomy

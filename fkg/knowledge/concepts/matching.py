@@ -10,7 +10,7 @@ from fkg.domain.styles import Style
 from fkg.knowledge.concepts.probes import fits, log_odds
 from fkg.knowledge.concepts.vocabulary import probe_of
 from fkg.knowledge.counting.look_sets import split_by_label
-from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot, cached_per_snapshot, distinct
+from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot, cached_per_snapshot, distinct, mask_of
 
 # Few enough to stay in the processor's cache.
 ROWS_PER_BATCH = 2048
@@ -18,9 +18,7 @@ ROWS_PER_BATCH = 2048
 
 def wearers_of(snapshot: Snapshot, style: Style) -> Mask:
     """Whether each look wears the style."""
-    wears = np.zeros(snapshot.size, bool)
-    wears[snapshot.wearer.take(garments_fitting(snapshot, style))] = True
-    return wears
+    return mask_of(snapshot.wearer.take(garments_fitting(snapshot, style)), snapshot.size)
 
 
 def garments_fitting(snapshot: Snapshot, style: Style) -> Numbers:

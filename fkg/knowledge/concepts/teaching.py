@@ -91,8 +91,9 @@ def save(graph: Graph, snapshot: Snapshot, concept: SavedConcept, answers: Mappi
     save_concept(graph, concept, by_post)
 
 
-def summarise_concepts(snapshot: Snapshot) -> list[ConceptSummary]:
-    return [summarise_concept(snapshot, style) for style in concepts(snapshot).values()]
+def summarise_concepts(snapshot: Snapshot, starter: bool = True) -> list[ConceptSummary]:
+    styles = [style for style in concepts(snapshot).values() if starter or saved_concept(snapshot, style.phrase)]
+    return [summarise_concept(snapshot, style) for style in styles]
 
 
 def summarise_concept(snapshot: Snapshot, style: Style) -> ConceptSummary:

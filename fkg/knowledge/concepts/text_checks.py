@@ -9,7 +9,7 @@ import regex
 from fkg.domain.errors import FkgError
 from fkg.domain.styles import check_applies
 from fkg.domain.taxonomy import Taxonomy
-from fkg.knowledge.concepts.lexicon import Lexicon, Term, key_of
+from fkg.knowledge.concepts.lexicon import GarmentLexicon, Term, key_of
 
 MAX_CHARACTERS = 200
 # A key cannot hold these. Those that join a list become a comma.
@@ -31,7 +31,7 @@ def tidied(text: str) -> str:
     return JOINING.sub(", ", UNUSABLE.sub(" ", unicodedata.normalize("NFKC", text).lower())).strip()
 
 
-def check_terms(text: str, terms: Sequence[Term], lexicon: Lexicon, taxonomy: Taxonomy) -> None:
+def check_terms(text: str, terms: Sequence[Term], lexicon: GarmentLexicon, taxonomy: Taxonomy) -> None:
     known = [term for term in terms if term.key in lexicon.kinds or term.key in lexicon.attributes]
     if not terms:
         raise FkgError(f'The text {text!r} names no garment. Name one, such as "cargo pants".')
@@ -48,7 +48,7 @@ def check_terms(text: str, terms: Sequence[Term], lexicon: Lexicon, taxonomy: Ta
         raise FkgError(f"{text!r} says who wears it. Leave that out, and filter by gender.")
 
 
-def check_upper_body(kind: str | None, terms: Sequence[Term], lexicon: Lexicon, taxonomy: Taxonomy) -> None:
+def check_upper_body(kind: str | None, terms: Sequence[Term], lexicon: GarmentLexicon, taxonomy: Taxonomy) -> None:
     if kind and {*taxonomy.members(kind)}.isdisjoint(taxonomy.members("upper", "full", "role")):
         for term in terms:
             if term.key.endswith(UPPER_BODY) and term.key in lexicon.attributes:

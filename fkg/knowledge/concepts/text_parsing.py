@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from fkg.domain.errors import FkgError
 from fkg.domain.styles import Style, kinds
 from fkg.domain.taxonomy import Taxonomy
-from fkg.knowledge.concepts.lexicon import Lexicon, Term, key_of
+from fkg.knowledge.concepts.lexicon import GarmentLexicon, Term, key_of
 from fkg.knowledge.concepts.starter import translations
 from fkg.knowledge.concepts.text_checks import check_terms, check_upper_body
 from fkg.knowledge.concepts.vocabulary import concepts
@@ -49,17 +49,17 @@ def parse_text(snapshot: Snapshot, text: str, given_kind: str | None) -> Style:
     return Style.of((kind or "clothing") if is_sure else UNDECIDED, attributes, phrase)
 
 
-def in_english(text: str, lexicon: Lexicon) -> str:
+def in_english(text: str, lexicon: GarmentLexicon) -> str:
     return text if key_of(text) in lexicon.kinds else translations().get(text, text)
 
 
 @cached_per_snapshot(maxsize=1)
-def lexicon_with_concepts(snapshot: Snapshot) -> Lexicon:
-    return Lexicon(snapshot.taxonomy, {phrase: style.category for phrase, style in concepts(snapshot).items()})
+def lexicon_with_concepts(snapshot: Snapshot) -> GarmentLexicon:
+    return GarmentLexicon(snapshot.taxonomy, {phrase: style.category for phrase, style in concepts(snapshot).items()})
 
 
 def _named_attributes(
-    clauses: Clauses, noun: Term | None, kind: str | None, lexicon: Lexicon
+    clauses: Clauses, noun: Term | None, kind: str | None, lexicon: GarmentLexicon
 ) -> dict[Term, tuple[str, str]]:
     """Those that surely describe the garment: not the red of "red and white", "dark red" or "with a red belt"."""
     found: dict[Term, tuple[str, str]] = {}
@@ -72,7 +72,7 @@ def _named_attributes(
     return {term: meaning for term, meaning in found.items() if term.key in lexicon.exact and times[meaning[0]] == 1}
 
 
-def _meaning(term: Term, kind: str | None, lexicon: Lexicon) -> tuple[str, str] | None:
+def _meaning(term: Term, kind: str | None, lexicon: GarmentLexicon) -> tuple[str, str] | None:
     """With no garment named, a word such as "midi" does not say of which dimension it is a value."""
     meanings = lexicon.attributes.get(term.key, {})
     return meanings.get(kind or "clothing") if kind or len({*meanings.values()}) == 1 else None

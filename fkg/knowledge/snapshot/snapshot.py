@@ -71,9 +71,7 @@ class Snapshot:
 
     @cached_property
     def has_embedding(self) -> Mask:
-        found = np.zeros(len(self.category), bool)
-        found[self.embedded] = True
-        return found
+        return mask_of(self.embedded, len(self.category))
 
     def with_tables(self, tables: Tables) -> "Snapshot":
         """Other facts, to be counted in the same terms."""
@@ -103,9 +101,7 @@ class Snapshot:
 
     def wearers(self, garments: Mask) -> Mask:
         """Whether each look wears any of these garments."""
-        wears = np.zeros(self.size, bool)
-        wears[self.wearer.compress(garments)] = True
-        return wears
+        return mask_of(self.wearer.compress(garments), self.size)
 
     def garments_with(self, category: str, attributes: Iterable[tuple[str, str]]) -> Mask:
         garments = self.garments_of(category)
@@ -127,9 +123,9 @@ def looks_in(mask: Mask) -> Looks:
     return np.flatnonzero(mask).astype(np.int32)
 
 
-def mask_of(looks: Looks, size: int) -> Mask:
+def mask_of(rows: Numbers, size: int) -> Mask:
     mask = np.zeros(size, bool)
-    mask[looks] = True
+    mask[rows] = True
     return mask
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from fkg.domain.taxonomy import Taxonomy
-from fkg.knowledge.concepts.lexicon import Lexicon, Term, key_of
+from fkg.knowledge.concepts.lexicon import GarmentLexicon, Term, key_of
 from fkg.knowledge.recommend.titles.shop_words import any_of, entries, plain, shop_words
 from fkg.knowledge.recommend.titles.token_model import NO_GARMENT
 from fkg.knowledge.recommend.titles.wearers import wearer_words
@@ -31,7 +31,7 @@ class TitleParser:
         words = shop_words()
         self._names = any_of(words["names"])
         self._endings = regex.compile(rf"\B(?=(?:{'|'.join(entries(words['compound_endings']))})\b)(?<=\w{{3}})")
-        self.lexicon = lexicon = Lexicon(taxonomy)
+        self.lexicon = lexicon = GarmentLexicon(taxonomy)
         others = dict.fromkeys(map(key_of, entries(words["other_products"])), NO_GARMENT)
         lexicon.kinds = others | lexicon.kinds
         for kind, listed in words["garments"].items():
