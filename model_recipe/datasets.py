@@ -74,7 +74,7 @@ COARSE = {
 def split_of(photo: str) -> Split:
     """Photos are named by a hash, so their names split them 75 : 10 : 15."""
     bucket = int(Path(photo).stem, 16) % 20
-    return "validation" if bucket < 2 else "test" if bucket < 5 else "train"
+    return "train" if bucket < 15 else "validation" if bucket < 17 else "test"
 
 
 def read_crops(data: Path, taxonomy: Taxonomy, split: Split, progress: Progress) -> list[PersonCrop]:
