@@ -14,10 +14,11 @@ CLASSES = ("background", *PARTS[1:], "skin", "hair")
 
 # The groups and categories that a part can hold, where its name does not say. `top` is the layer below `outer`.
 HOLDS = {
+    "scarf": ("scarf", "hijab"),
     "outer": ("outer", "hoodie", "academic_gown", "uniform"),
     "top": ("top", "cardigan", "vest", "blazer", "suit", "jacket", "uniform"),
     "under": ("top",),
-    "full": ("full", "wedding_dress", "academic_gown"),
+    "full": ("full", "kurta", "wedding_dress", "academic_gown"),
 }
 
 

@@ -43,7 +43,7 @@ def blurred_picture(
     A `monochrome` photo gives no cut-outs, which would show a garment in the wrong colour on a board.
     """
     heads = [*_own_head(look), *(_bystander(box, look.crop.box) for box in everyone if box != look.crop.box)]
-    shown = (look.masks[SHOWN].sum(axis=0, dtype=np.float32) > MIN_PROBABILITY) & ~_inside(heads, look)
+    shown = (look.masks[_shown_parts(look)].sum(axis=0, dtype=np.float32) > MIN_PROBABILITY) & ~_inside(heads, look)
     # Shrinking by a cell keeps the soft edge, and the mask's own imprecision, on the clothes.
     sharp_mask = Image.fromarray(shown).convert("L").filter(ImageFilter.MinFilter(3))
     if np.asarray(sharp_mask).mean() < 255 * MIN_SHOWN:
@@ -60,6 +60,12 @@ def blurred_picture(
     cutouts = [] if monochrome else list(find_cutouts(look, np.asarray(sharp_mask) > 0))
     result.save(file, "JPEG", quality=80, comment=encode_cutouts(cutouts))
     return file.getvalue()
+
+
+def _shown_parts(look: RecognisedLook) -> list[int]:
+    """A hijab is found as a scarf, but it frames the face."""
+    has_hijab = any(garment.category == "hijab" for garment in look.person.garments)
+    return [index for index in SHOWN if not (has_hijab and PARTS[index] == "scarf")]
 
 
 def _own_head(look: RecognisedLook) -> list[Box]:

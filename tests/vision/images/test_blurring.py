@@ -5,7 +5,7 @@ import pytest
 import torch
 from PIL import Image
 
-from fkg.domain.records import Person
+from fkg.domain.records import Garment, Person
 from fkg.vision.images.blurring import blurred_picture
 from fkg.vision.images.decoding import DecodedPhoto
 from fkg.vision.looks import Crop, RecognisedLook
@@ -54,6 +54,13 @@ def test_a_head_is_blurred_even_where_the_mask_calls_it_clothes(part):
     image = render(look_of(**{part: BODY}))
     assert shows(image, CHEST)
     assert not shows(image, HEAD)
+
+
+@pytest.mark.parametrize(("category", "is_shown"), [("scarf", True), ("hijab", False)])
+def test_all_of_a_hijab_is_blurred_with_the_head(category, is_shown):
+    look = look_of(scarf=(0.2, 0, 0.8, 0.55), bottom=(0.2, 0.6, 0.8, 1))
+    look.person.garments.append(Garment(category=category))
+    assert [shows(render(look), region) for region in (HEAD, CHEST, LEGS)] == [False, is_shown, True]
 
 
 def test_the_head_of_a_close_up_is_larger():
