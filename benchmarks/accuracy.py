@@ -1,11 +1,11 @@
-"""Measures accuracy on held-out photos: `python -m benchmarks.accuracy DATA [SET...] [--stock]`.
+"""Measures accuracy on held-out photos.
 
-DATA has a folder for each set, with `photos/` and `labels.jsonl`. Held out are the test split of the two training
-sets, less the photos that repeat one of another split, and the half of each other set whose file names start with an
-odd hexadecimal digit. Prompts and thresholds were chosen on the validation split and the even halves.
+python -m benchmarks.accuracy DATA [SET...] [--split validation] [--model FOLDER] [--stock]
+
+DATA has a folder for each set, with `photos/` and `labels.jsonl`. Prompts, thresholds and models are chosen on the
+validation split, and published figures are of the test split. benchmarks/labelled_sets.py says which photo is in which.
 """
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
@@ -15,15 +15,13 @@ import numpy as np
 import typer
 
 from benchmarks import scoring
-from benchmarks.reposts import fingerprint_of
+from benchmarks.labelled_sets import HeldOut, folder_of, held_out_rows, sample, without_repeats
 from benchmarks.stock_tagger import StockTagger
-from fkg.cli.terminal import print_table
-from fkg.domain.copy_detection import are_copies
+from fkg.cli.terminal import Model, print_table
 from fkg.domain.records import Record
 from fkg.domain.taxonomy import load_taxonomy
 from fkg.sources.files.folders import photo_at
 from fkg.vision.extractor import Extractor
-from model_recipe.datasets import split_of
 
 SCORERS = {
     "street": scoring.street,
@@ -32,8 +30,14 @@ SCORERS = {
     "everyday": scoring.everyday,
     "people": scoring.people,
     "shop": scoring.shop,
+    "fashionpedia": scoring.fashionpedia,
+    "outfits": scoring.outfits,
+    "patterns": scoring.patterns,
+    "traditional": scoring.traditional,
+    "products": scoring.products,
+    "catalogue": scoring.catalogue,
 }
-TRAINING_SETS = ("street", "attributes")
+CATALOGUE_SETS = ("shop", "products", "catalogue")
 # The stock pipeline gives no boxes, which the other sets' figures need, and it takes seconds for each photo.
 STOCK_SETS, STOCK_PHOTOS = ("street", "attributes", "events"), 20
 RESAMPLES = 500
@@ -42,6 +46,8 @@ RESAMPLES = 500
 def main(
     data: Path,
     sets: Annotated[list[str] | None, typer.Argument(help=f"Any of {', '.join(SCORERS)}.")] = None,
+    split: Annotated[HeldOut, typer.Option(help="Choose on validation, and publish test.")] = "test",
+    model: Model = None,
     stock: Annotated[bool, typer.Option(help="Compare with the stock pipeline, on a sample of each set.")] = False,
 ) -> None:
     known = STOCK_SETS if stock else tuple(SCORERS)
@@ -49,38 +55,18 @@ def main(
         raise typer.BadParameter(f"Cannot score {', '.join(sorted(unknown))}. Choose from {', '.join(known)}.")
     stock_tagger, table = StockTagger() if stock else None, []
     for name in sets or known:
-        rows = held_out_rows(data / name)
-        if name in TRAINING_SETS:
-            rows = without_repeats(rows, data / name)
+        folder = folder_of(data, name)
+        rows = without_repeats(held_out_rows(folder, split), folder)
         if stock:
             rows = sample(rows, STOCK_PHOTOS)
-        paths = [data / name / row["photo"] for row in rows]
-        extractor = Extractor(load_taxonomy(), catalogue=name == "shop")
+        paths = [folder / row["photo"] for row in rows]
+        extractor = Extractor(load_taxonomy(), model, catalogue=name in CATALOGUE_SETS)
         columns = [figures(SCORERS[name], rows, list(extractor.extract(map(photo_at, paths))))]
         if stock_tagger:
             columns.append(figures(SCORERS[name], rows, list(map(stock_tagger.tag, paths))))
         table += [[name, len(rows), figure, *(column[figure] for column in columns)] for figure in columns[0]]
     print_table(["Set", "Photos", "Figure", "fkg", *(["Stock"] if stock else [])], table)
     print("\nIn brackets: the 95% bootstrap interval over photos, unless every resample gives the same figure.")
-
-
-def held_out_rows(folder: Path) -> list[dict[str, Any]]:
-    rows = map(json.loads, (folder / "labels.jsonl").read_text().splitlines())
-    if folder.name in TRAINING_SETS:
-        return [row for row in rows if split_of(row["photo"]) == "test"]
-    return [row for row in rows if int(Path(row["photo"]).name[0], 16) % 2]
-
-
-def without_repeats(rows: list[dict[str, Any]], folder: Path) -> list[dict[str, Any]]:
-    """The publishers have some photos twice, under different names."""
-    fingerprints = {f"photos/{path.name}": fingerprint_of(path.read_bytes()) for path in folder.glob("photos/*.jpg")}
-    seen = [fingerprint for photo, fingerprint in fingerprints.items() if split_of(photo) != "test"]
-    return [row for row in rows if not any(are_copies(fingerprints[row["photo"]], other) for other in seen)]
-
-
-def sample(rows: list[dict[str, Any]], size: int) -> list[dict[str, Any]]:
-    """Photos are named by a hash, so the first by name are a random sample, and always the same one."""
-    return sorted(rows, key=lambda row: row["photo"])[:size]
 
 
 def figures(

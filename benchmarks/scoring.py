@@ -1,4 +1,4 @@
-"""Compares records with the publishers' labels of each photo set. A missing answer counts as wrong.
+"""Compares records with the labels of each photo set. A missing answer counts as wrong.
 
 The sets' labels are coarser than fkg's taxonomy, so one label may accept several of fkg's names.
 """
@@ -34,12 +34,36 @@ ACCESSORY_GROUPS = [
     {"glasses", "sunglasses"},
     {"shoes", "boots", "clogs", "flats", "heels", "loafers", "pumps", "sandals", "sneakers", "wedges", "dress_shoes"},
 ]
+# The model's descriptions use fkg's categories, and a white gown is a wedding dress only by its occasion.
+DESCRIBED_GROUPS = [group | {"wedding_dress"} if "dress" in group else group for group in GARMENT_GROUPS]
+FOOTWEAR = "sneakers boots heels sandals flats dress_shoes"
+# The categories that each of Fashionpedia's classes accepts.
+BOXED_GARMENTS = {name: name for name in ("cardigan", "vest", "shorts", "skirt", "coat", "jumpsuit")} | {
+    "shirt": "shirt blouse",
+    "top": "t_shirt tank_top polo blouse sweater hoodie",
+    "sweater": "sweater hoodie",
+    "jacket": "jacket blazer suit",
+    "cape": "coat",
+    "pants": "pants jeans leggings",
+    "dress": "dress wedding_dress",
+}
+BOXED_ACCESSORIES = {name: name for name in ("bag", "hat", "glasses", "scarf", "belt", "tie", "tights")} | {
+    "shoe": FOOTWEAR
+}
+TRADITIONAL = ("sari", "kimono", "qipao", "hanbok", "thobe")
 OUTER_LAYER = {"cardigan", "vest", "blazer", "suit", "jacket", "coat"}
 INNER_LAYER = {"t_shirt", "tank_top", "shirt", "blouse", "polo", "sweater", "hoodie", "dress", "jumpsuit", "swimwear"}
 # For each question, the names that a label accepts, if not just its own.
 ACCEPTED = COARSE | {
     "skirt_length": {"maxi": "ankle floor"},
     "occasion": {"conference": "conference work", "gala": "gala prom"},
+    "product": {
+        "shoes": FOOTWEAR,
+        "pants": "pants jeans leggings",
+        "shirt": "shirt blouse",
+        "outerwear": "coat jacket vest",
+        "blazer": "blazer suit",
+    },
     "garment in a caption": {
         "shirt": "shirt blouse polo t_shirt tank_top sweater hoodie",
         "t-shirt": "t_shirt polo",
@@ -50,7 +74,7 @@ ACCEPTED = COARSE | {
         "pants": "pants jeans leggings",
     },
 }
-SAME_PERSON_IOU = 0.5
+SAME_THING_IOU = 0.5
 # A prominent person fills this share of the photo's height, and is this many pixels wide.
 PROMINENT_HEIGHT, PROMINENT_WIDTH = 0.4, 64
 # What a key point that was not predicted counts as, in shares of the photo's size.
@@ -120,7 +144,7 @@ def everyday(pairs: Pairs) -> Figures:
 
 def people(pairs: Pairs) -> Figures:
     def is_among(box: Box, others: Iterable[Box]) -> bool:
-        return any(iou(box, other) >= SAME_PERSON_IOU for other in others)
+        return any(iou(box, other) >= SAME_THING_IOU for other in others)
 
     recalled, real = [], []
     for row, record in pairs:
@@ -146,6 +170,94 @@ def shop(pairs: Pairs) -> Figures:
         "Mean of five attributes": _balanced_accuracy(dimensions),
         "Error of key points, as a share of the photo's size": _mean(errors),
     }
+
+
+def fashionpedia(pairs: Pairs) -> Figures:
+    return {
+        "F1 of garments with their boxes": _f1_with_boxes(pairs, BOXED_GARMENTS),
+        "F1 of accessories and shoes with their boxes": _f1_with_boxes(pairs, BOXED_ACCESSORIES),
+    }
+
+
+def outfits(pairs: Pairs) -> Figures:
+    """A row has the largest person's `tags`, and the `colors` that each may have. An empty list accepts any."""
+
+    def has_color(row: dict[str, Any], garment: Garment, group: set[str]) -> bool:
+        named = [colors for tag, colors in zip(row["tags"], row["colors"], strict=True) if tag in group]
+        return any(not colors or garment.values.get("color") in colors for colors in named)
+
+    def is_right(row: dict[str, Any], person: Person) -> bool:
+        for group in DESCRIBED_GROUPS:
+            worn = [one for one in person.garments if one.category in group]
+            if bool(worn) == group.isdisjoint(row["tags"]) or not all(has_color(row, one, group) for one in worn):
+                return False
+        return True
+
+    whole = (is_right(row, _largest(record.people, NO_PERSON)) for row, record in pairs)
+    return {
+        "F1 of garments": _f1(pairs, DESCRIBED_GROUPS),
+        "F1 of accessories and shoes": _f1(pairs, ACCESSORY_GROUPS),
+        "Outfits with all clothes and colours right": _mean(whole),
+    }
+
+
+def patterns(pairs: Pairs) -> Figures:
+    answers = [_attribute("pattern", row["pattern"], _largest(_garments(one), NO_GARMENT)) for row, one in pairs]
+    return {"Pattern": _balanced_accuracy(answers), "Pattern right when answered": _right_when_answered(answers)}
+
+
+def traditional(pairs: Pairs) -> Figures:
+    """Anyone in the photo may wear it. The set's kilts and ponchos have no category of their own."""
+    found = {
+        name: _mean(
+            name in (one.category for one in _garments(record)) for row, record in pairs if row["garment"] == name
+        )
+        for name in TRADITIONAL
+    }
+    return {f"Recall of {name}": share for name, share in found.items()} | {"Mean recall": _mean(found.values())}
+
+
+def products(pairs: Pairs) -> Figures:
+    answers = [Prediction("product", row["category"], _product(record)) for row, record in pairs]
+    return {"The product's category": _balanced_accuracy(answers)}
+
+
+def catalogue(pairs: Pairs) -> Figures:
+    """Each type of product weighs the same. One that accepts no category, such as a football, must be given none."""
+    by_type = defaultdict(list)
+    for row, record in pairs:
+        by_type[row["type"]].append(_product(record) in (row["categories"] or [None]))
+    return {"The product's category, or that it is no garment": _mean(map(fmean, by_type.values()))}
+
+
+def _product(record: Record) -> str | None:
+    return next((garment.category for garment in _garments(record)), None)
+
+
+def _f1_with_boxes(pairs: Pairs, classes: dict[str, str]) -> float:
+    """Of the one person who is labelled. Each predicted garment can match one label, and two shoes are one garment."""
+    scored = set(" ".join(classes.values()).split())
+    matched = total = 0
+    for row, record in pairs:
+        outfit = _enclosing([thing["box"] for thing in row["things"]])
+        person = max(record.people, key=lambda one: iou(one.box, outfit), default=NO_PERSON)
+        unmatched = [one for one in person.garments if one.category in scored]
+        labels = [(thing["name"], thing["box"]) for thing in row["things"] if thing["name"] in classes]
+        if shoes := [box for name, box in labels if name == "shoe"]:
+            labels = [*(label for label in labels if label[0] != "shoe"), ("shoe", _enclosing(shoes))]
+        total += len(labels) + len(unmatched)
+        for name, box in labels:
+            for garment in unmatched:
+                if garment.category in classes[name].split() and iou(garment.box, box) >= SAME_THING_IOU:
+                    unmatched.remove(garment)
+                    matched += 1
+                    break
+    return 2 * matched / total
+
+
+def _enclosing(boxes: Sequence[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def _f1(pairs: Pairs, groups: list[set[str]]) -> float:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from benchmarks.accuracy import SCORERS, held_out_rows, sample
+from benchmarks.accuracy import SCORERS
+from benchmarks.labelled_sets import held_out_rows, sample
 from fkg.sources.files.folders import photo_at
 from fkg.vision.extractor import Extractor
 

@@ -6,7 +6,7 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageFilter
 
-from benchmarks.accuracy import held_out_rows, sample
+from benchmarks.labelled_sets import held_out_rows, sample
 from fkg.domain.photos import Photo
 from fkg.vision.extractor import Extractor
 from fkg.vision.images.crops import frame_of, window_around

@@ -1,0 +1,98 @@
+"""The held-out photos of each labelled set, with their labels.
+
+A set that is trained on is split by `split_of`. In one that is only evaluated on, the photos whose names start with an
+even hexadecimal digit are for validation, and the others are the test. The set `outfits` is model-labelled: it is the
+folder `unlabelled`, with the garments and the splits of model_recipe/model_descriptions.csv.
+"""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+from benchmarks.reposts import fingerprint_of
+from fkg.domain.copy_detection import are_copies
+from fkg.domain.errors import UnknownNameError
+from fkg.domain.taxonomy import load_taxonomy
+from model_recipe.datasets import split_of
+from model_recipe.descriptions import WORD, DescribedPhoto, described_photos
+
+HeldOut = Literal["validation", "test"]
+Row = dict[str, Any]
+
+TRAINING_SETS = ("street", "attributes", "fashionpedia", "products")
+DESCRIBED_FOLDER = "unlabelled"
+# Words that lie between two of fkg's colours.
+BETWEEN_COLORS = {
+    "cream": "white beige",
+    "ivory": "white beige",
+    "champagne": "beige yellow",
+    "gold": "beige yellow",
+    "tan": "beige brown",
+    "camel": "beige brown",
+    "taupe": "beige brown grey",
+    "khaki": "beige green",
+    "charcoal": "grey black",
+    "teal": "green blue",
+    "turquoise": "green blue",
+    "coral": "orange pink",
+    "peach": "orange pink",
+    "rust": "orange brown",
+    "dark blue": "blue navy",
+}
+
+
+def folder_of(data: Path, name: str) -> Path:
+    return data / (DESCRIBED_FOLDER if name == "outfits" else name)
+
+
+def held_out_rows(folder: Path, split: HeldOut = "test") -> list[Row]:
+    if folder.name == DESCRIBED_FOLDER:
+        described = (one for one in described_photos() if one.name.startswith(f"{DESCRIBED_FOLDER}/"))
+        return [_described_row(one, folder) for one in described if one.split == split]
+    split_in_set = split_of if folder.name in TRAINING_SETS else _half_of
+    return [row for row in _rows(folder) if split_in_set(row["photo"]) == split]
+
+
+def without_repeats(rows: list[Row], folder: Path) -> list[Row]:
+    """The publishers have some photos twice, under different names, so the model may have been trained on one."""
+    if folder.name not in TRAINING_SETS:
+        return rows
+    fingerprints = {row["photo"]: fingerprint_of((folder / row["photo"]).read_bytes()) for row in _rows(folder)}
+    held_out = {row["photo"] for row in rows}
+    others = [fingerprint for photo, fingerprint in fingerprints.items() if photo not in held_out]
+    return [row for row in rows if not any(are_copies(fingerprints[row["photo"]], other) for other in others)]
+
+
+def sample(rows: list[Row], size: int) -> list[Row]:
+    """Photos are named by a hash, so the first by name are a random sample, and always the same one."""
+    return sorted(rows, key=lambda row: row["photo"])[:size]
+
+
+def _rows(folder: Path) -> list[Row]:
+    return [json.loads(line) for line in (folder / "labels.jsonl").read_text().splitlines()]
+
+
+def _half_of(photo: str) -> HeldOut:
+    return "test" if int(Path(photo).name[0], 16) % 2 else "validation"
+
+
+def _described_row(photo: DescribedPhoto, folder: Path) -> Row:
+    return {
+        "photo": str(photo.path(folder.parent).relative_to(folder)),
+        "tags": [category for category, _ in photo.garments],
+        "colors": [_colors_in(description) for _, description in photo.garments],
+    }
+
+
+def _colors_in(description: str) -> set[str]:
+    """Any colour that it names is right, and so is multicolor if it names several. Trimmings do not count."""
+    garment = description.partition(" with ")[0]
+    named = set()
+    for word in WORD.findall(garment):
+        with suppress(UnknownNameError):
+            named.add(load_taxonomy().value("color", word))
+    near = {
+        color for words, colors in BETWEEN_COLORS.items() if f" {words} " in f" {garment} " for color in colors.split()
+    }
+    return named | near | ({"multicolor"} if len(named) > 1 else set())
