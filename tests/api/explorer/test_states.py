@@ -32,7 +32,7 @@ def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server(tab, graph, taxon
             "Matching": "Too thin to trust, with only 1 look in 1 post.",
             "Network": "No two styles attract each other",
             "Trends": "Trends need dates",
-            "Compare": "Conference: no look passes these filters",
+            "Compare": "too thin to trust",
             "What to wear": "Nothing here was seen in two posts",
         }
         for view, words in empty.items():

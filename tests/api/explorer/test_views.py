@@ -102,10 +102,11 @@ def test_the_token_is_asked_for_and_stays_out_of_the_url(tab, site):
     token.fill(TOKEN)
     token.evaluate("({ form }) => { form.requestSubmit(); form.requestSubmit(); }")
     expect(settled(tab).locator("h1")).to_have_text("What to wear: conference")
-    assert (tab.url, len(asked)) == (site.address, 1)
+    first = f"{site.address}?view=wear&occasion=conference"
+    assert (tab.url, len(asked)) == (first, 1)
     tab.get_by_role("radio", name="Beach").check()
     tab.go_back()
-    expect(tab).to_have_url(site.address)
+    expect(tab).to_have_url(first)
 
 
 def test_what_to_wear_ranks_styles_and_outfits_as_its_queries_do(visit, database, site):
@@ -162,7 +163,8 @@ def test_the_keyboard_changes_the_url_and_back_undoes_it(visit):
     expect(page.locator("h1")).to_have_text("What goes with what: beach")
     page.go_back()
     page.go_back()
-    expect(looks).to_be_visible()
+    expect(page.locator("h1")).to_have_text("What to wear: conference")
+    expect(looks).to_be_hidden()
 
 
 def test_users_text_stays_text(visit):
@@ -231,7 +233,7 @@ def test_trends_chart_a_style_that_has_risen(visit):
 
 
 def test_a_comparison_shows_each_sides_looks(visit):
-    page = visit("compare")
+    page = visit("compare", **{"this.occasion": "conference", "that.occasion": "beach"})
     expect(page.locator("h1")).to_have_text("Conference against beach")
     page.get_by_role("group", name="This").get_by_role("combobox", name="Occasion", exact=True).select_option("Any")
     expect(page.locator("h1")).to_have_text("Everyone against beach")

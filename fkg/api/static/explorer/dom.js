@@ -27,6 +27,8 @@ export const warning = (...text) => html("p", { class: "warning", role: "status"
 
 export const failure = (error) => html("p", { class: "error", role: "alert" }, error.message);
 
+export const retry = (onclick) => html("button", { type: "button", class: "action", onclick }, "Try again");
+
 /** An element that says it is busy until `content` resolves, and then holds it or its error. */
 export function awaiting(content, message = "Counting…") {
   const element = html("div", { "aria-busy": "true" }, note(message));

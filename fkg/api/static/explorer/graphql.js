@@ -63,7 +63,7 @@ export function styleInput(key) {
   return { category: categoryOf(key), attributes: attributes.length ? attributes : undefined, text: phraseOf(key) };
 }
 
-export const dimensionsOf = (by) => (by && by !== "category" ? by.split(",") : undefined);
+export const dimensionsOf = (by) => by?.split(",");
 
 /** Garments can be pooled only by one dimension. */
 export const acrossCategories = ({ by, pooled }) => (pooled && dimensionsOf(by)?.length === 1) || undefined;

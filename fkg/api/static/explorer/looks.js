@@ -5,14 +5,14 @@ import { dimensionsOf, field, query, sliceOf, styleInput } from "./graphql.js";
 import { counted } from "./numbers.js";
 import { queryButton } from "./panel.js";
 import { ask, loadImage } from "./server.js";
-import { changeState, readState } from "./state.js";
+import { closeDialog, readState } from "./state.js";
 import { sketch } from "./swatches.js";
 import { briefName, capital, sliceName, spoken, styleName } from "./vocabulary.js";
 
 const PAGE = 18;
 const dialog = document.getElementById("looks");
 
-dialog.addEventListener("close", () => readState().looks && changeState({ looks: "", side: "", whole: "" }));
+dialog.addEventListener("close", () => readState().looks && closeDialog("looks", "side", "whole"));
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
 
 /** A picture from the API, or a sketch where there is none. */

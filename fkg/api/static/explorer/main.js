@@ -1,7 +1,7 @@
 // Shows the view that the URL names, and keeps the two in step.
 
-import { FILTERS, unprefixed } from "./controls.js";
-import { failure, html, note, show } from "./dom.js";
+import { changesOf, FILTERS, unprefixed } from "./controls.js";
+import { failure, html, note, retry, show } from "./dom.js";
 import { showLooks } from "./looks.js";
 import { hasToken, keepToken, TokenNeeded } from "./server.js";
 import { addressOf, changeState, goTo, readState } from "./state.js";
@@ -15,20 +15,52 @@ import wear from "./views/wear.js";
 import { known, loadVocabulary } from "./vocabulary.js";
 
 // A view has a `name`, and gives its `defaults`, `controls`, `heading` and `results`. If the graph cannot
-// answer it at all, `lacking` says why.
+// answer it at all, `lacking` says why. `enter` and `leave` may change the state that passes between views.
 const VIEWS = new Map(Object.entries({ wear, boards, matching, network, trends, compare, check }));
 const [nav, heading, form, results] = ["nav", "h1", "#controls", "#results"].map((one) => document.querySelector(one));
 
+// These pass from view to view in the URL, but a view is given only those that its controls show.
+const SHARED = [...FILTERS, "category", "by", "pooled", "rank"];
+
 let drawn;
+// The markup that each control of the form was last meant to have.
+let markups = [];
+// The input whose change is being drawn.
+let changing;
 
 function current() {
   const { view: name, looks, side, whole, ...given } = readState();
   const view = VIEWS.get(name) ?? wear;
-  return { view, looks, side, whole, state: { ...view.defaults?.(), ...given } };
+  const asked = { ...view.defaults?.(), ...given };
+  const controls = html(
+    "form",
+    {},
+    view.controls().map((control) => control(asked)),
+  );
+  const own = Object.entries(asked).filter(([key]) => !SHARED.includes(key));
+  const state = Object.fromEntries([...own, ...new FormData(controls)].filter(([, value]) => value));
+  return { view, controls, looks, side, whole, state };
 }
 
-function drawResults() {
-  const { view, state, looks, side, whole } = current();
+/** Replaces only the controls that another's change has changed, so that typing and the focus go on. */
+function drawControls(controls) {
+  const [before, after] = [form, controls].map((one) => [...one.querySelectorAll(".control, .pills, .clear")]);
+  const marked = after.map((control) => control.outerHTML);
+  if (marked.length !== markups.length) show(form, [...controls.children]);
+  else
+    before.forEach(
+      (control, at) => marked[at] === markups[at] || control.contains(changing) || control.replaceWith(after[at]),
+    );
+  markups = marked;
+}
+
+function draw() {
+  const { view, controls, state, looks, side, whole } = current();
+  [...VIEWS].forEach(([name, one], at) => {
+    nav.children[at].href = addressOf(stateIn(name));
+    nav.children[at].ariaCurrent = one === view ? "page" : null;
+  });
+  drawControls(controls);
   const showing = view.name + JSON.stringify(state);
   if (showing !== drawn) {
     drawn = showing;
@@ -42,19 +74,9 @@ function drawResults() {
 }
 
 function drawPage() {
-  const { view, state } = current();
-  const link = ([name, one]) =>
-    html(
-      "a",
-      { href: addressOf({ view: name }), "aria-current": one === view && "page", onclick: follow(name) },
-      one.name,
-    );
-  show(nav, [...VIEWS].map(link));
-  show(
-    form,
-    view.controls().map((control) => control(state)),
-  );
-  drawResults();
+  markups = [];
+  show(form);
+  draw();
   // On a phone, the occasions are one row that scrolls.
   const chosen = form.querySelector(".occasion :checked")?.parentElement;
   chosen?.parentElement.scrollTo(chosen.offsetLeft - innerWidth / 2, 0);
@@ -68,20 +90,27 @@ function drawAfresh() {
   (document.getElementById(id) ?? heading).focus({ preventScroll: true });
 }
 
-/** The filters that were chosen come along, if the next view has them too. */
+/** All that was chosen comes along, also through a view that has no use for it. */
+function stateIn(name) {
+  const state = readState();
+  const [from, to] = [VIEWS.get(state.view), VIEWS.get(name)];
+  if (from === to) return state;
+  const left = from?.leave?.(state) ?? state;
+  return { ...(to.enter?.(left) ?? left), view: name };
+}
+
 const follow = (name) => (event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  const next = html(
-    "form",
-    {},
-    VIEWS.get(name)
-      .controls()
-      .map((control) => control({})),
-  );
-  const carried = Object.entries(readState()).filter(([key]) => FILTERS.includes(key) && next.elements[key]);
-  goTo({ view: name, ...Object.fromEntries(carried) });
+  goTo(stateIn(name));
 };
+
+function change({ target }) {
+  if (!target.name || !target.checkValidity()) return;
+  changing = target;
+  changeState(changesOf(target), target.type === "date" && target.name);
+  changing = undefined;
+}
 
 function askForToken(answer) {
   const input = html("input", { type: "password", required: true, autocomplete: "current-password" });
@@ -114,13 +143,15 @@ function start() {
     show(heading, "The graph is empty");
     return show(results, note("Run ", html("code", {}, "fkg ingest FOLDER"), " on some photos, and reload this page."));
   }
+  nav.append(...[...VIEWS].map(([name, view]) => html("a", { onclick: follow(name) }, view.name)));
   form.addEventListener("submit", (event) => event.preventDefault());
-  // All of the form goes into the URL, since its defaults can change with the data.
-  form.addEventListener("change", () => changeState(Object.fromEntries(new FormData(form))));
-  addEventListener("statechange", drawResults);
+  form.addEventListener("change", change);
+  addEventListener("statechange", draw);
   addEventListener("pagechange", drawAfresh);
   addEventListener("popstate", drawPage);
+  // The first page is about the commonest occasion. It goes into the URL, since it can change with the data.
+  if (!location.search) history.replaceState(null, "", addressOf({ view: "wear", occasion: known.occasions[0]?.name }));
   drawPage();
 }
 
-signIn().then(start, (error) => show(results, failure(error)));
+signIn().then(start, (error) => show(results, failure(error), retry(() => location.reload())));

@@ -1,9 +1,11 @@
 // One question to the API: its heading, its answer in every state, and "Show the query".
 
-import { awaiting, html, note, show, warning } from "./dom.js";
+import { awaiting, failure, html, note, retry, show, warning } from "./dom.js";
+import { downloads } from "./downloads.js";
 import { field, query, sliceOf } from "./graphql.js";
 import { counted, percent, THIN_SLICE } from "./numbers.js";
-import { ask } from "./server.js";
+import { ask, askInFull } from "./server.js";
+import { changeControls } from "./state.js";
 import { capital, known, NEEDS } from "./vocabulary.js";
 
 export const tooFew = () => note("Nothing here was seen in two posts or more. Try fewer filters, or no split.");
@@ -30,16 +32,27 @@ export function queryButton(graphql, cypher, label = "Show the query") {
   return html("details", { class: "query" }, html("summary", { onclick: fill }, label), body);
 }
 
-/** `draw` takes the answers of the query's fields, in order. */
-export function panel({ title, lede, graphql, cypher, draw }) {
-  const answer = ask(graphql).then((data) => draw(...Object.values(data)));
+export const estimateWarning = () =>
+  warning("An estimate: a model judges from each photo whether these words fit. Check the looks behind the numbers.");
+
+/**
+ * `draw` and `rows` take the answers of the query's fields, in order. `rows` gives the objects that make the CSV
+ * file, which by default are the first answer. A panel with no rows has no downloads.
+ */
+export function panel({ title, lede, graphql, cypher, draw, rows = (first) => first }) {
+  async function answer() {
+    const { data, estimated } = await askInFull(graphql);
+    const answers = Object.values(data);
+    const table = [rows(...answers)].flat().map((row) => (estimated ? { ...row, estimated } : row));
+    return [estimated && estimateWarning(), await draw(...answers), table.length && downloads(title, () => table)];
+  }
   return html(
     "section",
     { class: "panel", "aria-label": title },
     html("h2", {}, title),
     queryButton(graphql, cypher),
     html("p", { class: "lede" }, lede),
-    awaiting(answer),
+    awaiting(answer().catch((error) => [failure(error), retry(() => changeControls({}))])),
   );
 }
 

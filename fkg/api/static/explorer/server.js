@@ -24,20 +24,29 @@ async function send(path, { headers = {}, ...request } = {}) {
 const post = async (path, type, body) =>
   (await send(path, { method: "POST", headers: { "Content-Type": type }, body })).json();
 
-export async function ask(query) {
-  const { data, errors } = await post("graphql", "application/json", JSON.stringify({ query }));
+/** The answer's `data`, and whether any style of the question was `estimated`. */
+export async function askInFull(query) {
+  const { data, errors, extensions } = await post("graphql", "application/json", JSON.stringify({ query }));
   if (errors) throw new Error(errors[0].message);
-  return data;
+  return { data, estimated: Boolean(extensions?.understood?.some(({ estimated }) => estimated)) };
 }
+
+export const ask = async (query) => (await askInFull(query)).data;
 
 export const readPhoto = (file) => post("check", "application/octet-stream", file);
 
 export const readCypher = async (name) => (await send(`cypher/${name}.cypher`)).text();
 
-/** An `img` cannot send the token, so its picture is fetched for it, and by a path that holds behind a proxy. */
+/** By a path that holds behind a proxy. */
+export const fetchPicture = async (address) =>
+  (await send(new URL(address).pathname.split("/").slice(-2).join("/"))).blob();
+
+/** An `img` cannot send the token, so its picture is fetched for it. A data URL can be saved, and needs no revoking. */
 export async function loadImage(image, address) {
-  const response = await send(new URL(address).pathname.split("/").slice(-2).join("/"));
-  image.src = URL.createObjectURL(await response.blob());
-  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  const reader = new FileReader();
+  reader.readAsDataURL(await fetchPicture(address));
+  await new Promise((resolve) => (reader.onloadend = resolve));
+  image.src = reader.result;
+  await image.decode();
   return image;
 }

@@ -11,21 +11,34 @@ export function addressOf(state) {
   return `?${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
 }
 
-function push(state, event) {
-  if (addressOf(state) !== location.search) history.pushState(null, "", addressOf(state));
+/** `step` names a run of changes that Back undoes together, such as the digits of a year. */
+function push(state, event, step) {
+  const method = step && step === history.state ? "replaceState" : "pushState";
+  if (addressOf(state) !== location.search) history[method](step, "", addressOf(state));
   dispatchEvent(new Event(event));
 }
 
-/** Leaves the controls as they are, and so the keyboard's focus too. */
-export const changeState = (changes) => push({ ...readState(), ...changes }, "statechange");
+/** Leaves the keyboard's focus where it is. */
+export const changeState = (changes, step) => push({ ...readState(), ...changes }, "statechange", step);
 
 /** Draws the page afresh, even if the state is the one that it shows. */
 export const goTo = (state) => push(state, "pagechange");
 
 export const changeControls = (changes) => goTo({ ...readState(), ...changes });
 
+/** A dialog is one step of the history, whatever changes within it, so Back closes it. */
+export const openDialog = (entries) => changeState(entries, "dialog");
+
+/** Takes that step back, or Back would open the dialog again. One that came with a link has no step of its own. */
+export function closeDialog(...names) {
+  if (history.state === "dialog") return history.back();
+  const kept = Object.entries(readState()).filter(([name]) => !names.includes(name));
+  history.replaceState(null, "", addressOf(Object.fromEntries(kept)));
+  dispatchEvent(new Event("statechange"));
+}
+
 /** The looks that wear some styles, shown over the view. `side` names the filters that they pass in a comparison. */
-export const openLooks = (keys, side) => changeState({ looks: keys.join("+"), side });
+export const openLooks = (keys, side) => openDialog({ looks: keys.join("+"), side });
 
 /** The looks that an outfit counted, which wear no other clothing. */
-export const openOutfit = (key) => changeState({ looks: key, whole: "yes" });
+export const openOutfit = (key) => openDialog({ looks: key, whole: "yes" });

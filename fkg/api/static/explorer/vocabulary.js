@@ -42,6 +42,20 @@ export async function loadVocabulary() {
   ({ taxonomy, coverage: known } = await ask(QUERY));
 }
 
+const cities = new Map();
+
+/** A country's cities are fetched when they are first needed, and the controls are then drawn again. */
+export function citiesIn(country) {
+  if (country && !cities.has(country)) {
+    cities.set(country, []);
+    ask(`{ coverage(among: {country: ${JSON.stringify(country)}}) { cities(first: 300) { name } } }`).then(
+      ({ coverage }) => cities.set(country, coverage.cities) && dispatchEvent(new Event("statechange")),
+      () => cities.delete(country), // The panels show the error.
+    );
+  }
+  return country ? cities.get(country) : known.cities;
+}
+
 const named = (list, name) => list.find((entry) => entry.name === name);
 
 export const spoken = (name) => name.replaceAll("_", " ");
@@ -49,6 +63,9 @@ export const spoken = (name) => name.replaceAll("_", " ");
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 const categoryNamed = (name) => named(taxonomy.categories, name);
+
+/** How a category or a group reads. */
+export const kindName = (name) => categoryNamed(name)?.phrase ?? name;
 
 export const categoryOf = (key) => key.split("|")[0];
 
@@ -81,7 +98,7 @@ export function styleName(key) {
   const phrases = taxonomy.dimensions.flatMap(({ name, values }) =>
     values.filter((value) => attributes[name] === value.name).map((value) => value.phrase),
   );
-  return [...phrases, phraseOf(key) ?? categoryNamed(category)?.phrase ?? category].join(" ");
+  return [...phrases, phraseOf(key) ?? kindName(category)].join(" ");
 }
 
 /** A style's colour and category alone. */

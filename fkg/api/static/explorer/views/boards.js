@@ -1,5 +1,6 @@
-import { detail, filters, occasionPills, rank, row } from "../controls.js";
+import { filters, occasionPills, rankAtOccasion, row } from "../controls.js";
 import { html } from "../dom.js";
+import { detail } from "../garments.js";
 import { field, queryEach, sliceOf, styleInput } from "../graphql.js";
 import { pictureOr } from "../looks.js";
 import { outfits } from "../outfits.js";
@@ -25,8 +26,8 @@ async function drawBoards(found, state) {
 
 export default {
   name: "Outfit boards",
-  defaults: () => ({ by: "category", rank: "popular" }),
-  controls: () => [occasionPills(["", "Any"]), filters(), row(detail(), rank())],
+  defaults: () => ({ rank: "popular" }),
+  controls: () => [occasionPills(["", "Any"]), filters(), row(detail("Split by", null), rankAtOccasion())],
   heading: (state) => `Outfit boards: ${sliceName(state)}`,
   results: (state) => [
     sliceSize(state),

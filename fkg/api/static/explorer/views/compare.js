@@ -1,10 +1,11 @@
-import { category, commonOccasions, detail, filters, occasion, pooling, row, unprefixed } from "../controls.js";
+import { filters, occasion, row, unprefixed } from "../controls.js";
 import { html, note } from "../dom.js";
+import { detail, garment, pooling } from "../garments.js";
 import { gapChart, legend } from "../gaps.js";
 import { acrossCategories, dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
 import { signed } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
-import { openLooks, readState } from "../state.js";
+import { openLooks } from "../state.js";
 import { capital, sliceName } from "../vocabulary.js";
 
 const SIDES = ["this.", "that."];
@@ -55,13 +56,7 @@ function differences(state) {
 
 export default {
   name: "Compare",
-  // Once any filter is chosen, a missing occasion means any.
-  defaults() {
-    const chosen = "by" in readState() || sidesOf(readState()).some((one) => Object.keys(one).length);
-    const [one, other] = chosen ? [] : commonOccasions();
-    return { by: "category", "this.occasion": one, "that.occasion": other };
-  },
-  controls: () => [side(SIDES[0], "This"), side(SIDES[1], "That"), row(category(), detail(), pooling())],
+  controls: () => [side(SIDES[0], "This"), side(SIDES[1], "That"), row(garment(), detail(), pooling())],
   heading: (state) => capital(sidesOf(state).map(sliceName).join(" against ")),
   results: (state) => [
     sidesOf(state).map((one) => sliceSize(one, sliceName(one))),

@@ -1,4 +1,4 @@
-import { dimension, filters, occasion, rank, row } from "../controls.js";
+import { filters, occasion, plain, rank, row, select } from "../controls.js";
 import { cypherFor } from "../cypher.js";
 import { failure, html } from "../dom.js";
 import { field, queryEach, sliceOf, SUPPORT } from "../graphql.js";
@@ -8,6 +8,8 @@ import { panel, sliceSize } from "../panel.js";
 import { openLooks } from "../state.js";
 import { attributeSwatch, swatch } from "../swatches.js";
 import { capital, dimensionNamed, dimensionsOn, LOWER, members, sliceName, spoken, UPPER } from "../vocabulary.js";
+
+const dimension = (name, label, dimensions) => select(name, label, plain(...dimensions.map((one) => one.name)));
 
 const lede = ({ rank }) =>
   (rank === "distinctive"

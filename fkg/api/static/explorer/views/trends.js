@@ -1,6 +1,7 @@
 import { ACCENT, chart, SECOND } from "../chart.js";
-import { attribute, category, detail, filters, occasion, pooling, row, select } from "../controls.js";
+import { filters, occasion, row, select } from "../controls.js";
 import { note, warning } from "../dom.js";
+import { detail, garment, pooling } from "../garments.js";
 import { gapChart, legend } from "../gaps.js";
 import { acrossCategories, dimensionsOf, field, query, sliceOf, STYLE, styleInput, SUPPORT } from "../graphql.js";
 import { counted, inFull, interval, signed, THIN_SLICE } from "../numbers.js";
@@ -129,8 +130,7 @@ export default {
   controls: () => [
     filters([occasion()]),
     row(
-      category([]),
-      attribute(),
+      garment(),
       select(
         "step",
         "Per",

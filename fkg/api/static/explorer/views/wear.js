@@ -1,14 +1,14 @@
 import { colorings, styleColors } from "../colors.js";
-import { category, detail, filters, occasionPills, pooling, rank, row } from "../controls.js";
+import { filters, occasionPills, rankAtOccasion, row } from "../controls.js";
 import { cypherFor } from "../cypher.js";
 import { html } from "../dom.js";
+import { detail, garment, pooling } from "../garments.js";
 import { acrossCategories, dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
 import { outfits } from "../outfits.js";
 import { listed, panel, sliceSize } from "../panel.js";
 import { outfitCards, rankedStyles } from "../ranking.js";
-import { readState } from "../state.js";
 import { sketch } from "../swatches.js";
-import { known, members, sliceName, taxonomy } from "../vocabulary.js";
+import { members, sliceName, taxonomy } from "../vocabulary.js";
 
 function styles(state) {
   // With no occasion, every style is as distinctive as any other.
@@ -31,9 +31,8 @@ function styles(state) {
 
 export default {
   name: "What to wear",
-  // Once the form has been used, a missing occasion means any.
-  defaults: () => ({ occasion: "by" in readState() ? "" : known.occasions[0]?.name, by: "category", rank: "popular" }),
-  controls: () => [occasionPills(["", "Any"]), filters(), row(category(), detail(), pooling(), rank())],
+  defaults: () => ({ rank: "popular" }),
+  controls: () => [occasionPills(["", "Any"]), filters(), row(garment(), detail(), pooling(), rankAtOccasion())],
   heading: (state) => `What to wear: ${sliceName(state)}`,
   results: (state) => [
     sliceSize(state),
@@ -44,7 +43,7 @@ export default {
       outfits(state, {
         title: "Whole outfits",
         lede: `Among the looks whose outfit is all in view.
-          ${state.by === "category" ? "Each is drawn in its commonest colors." : ""}`,
+          ${!state.by ? "Each is drawn in its commonest colors." : ""}`,
         first: 9,
         draw: (found) => outfitCards(found, sketch),
       }),
