@@ -6,6 +6,8 @@ from typing import NamedTuple, Self
 from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import Label, Taxonomy, is_exact, resolve
 
+SPOKEN_ATTRIBUTES = 3
+
 
 class Style(NamedTuple):
     category: str
@@ -53,8 +55,15 @@ class Style(NamedTuple):
         adjectives = [
             known.values[values[name]].phrase for name, known in taxonomy.dimensions.items() if name in values
         ]
-        noun = taxonomy.categories[self.category].phrase if self.category in taxonomy.categories else self.category
-        return " ".join([*adjectives, self.phrase or noun])
+        kind = taxonomy.categories.get(self.category) or taxonomy.groups.get(self.category)
+        return " ".join([*adjectives, self.phrase or (kind.phrase if kind else self.category)])
+
+    def short_name(self, taxonomy: Taxonomy) -> str:
+        """As one would say it: a style with a long row of attributes goes by its colour and pattern alone."""
+        if self.level <= SPOKEN_ATTRIBUTES:
+            return self.name(taxonomy)
+        kept = [pair for pair in self.attributes if pair[0] in ("color", "pattern") and pair[1] != "solid"]
+        return self._replace(attributes=tuple(kept)).name(taxonomy)
 
 
 def kinds(taxonomy: Taxonomy) -> dict[str, Label]:

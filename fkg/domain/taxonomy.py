@@ -78,7 +78,7 @@ class Taxonomy(msgspec.Struct, dict=True, eq=False, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         values = [dimension.values for dimension in self.dimensions.values()]
         kinds: list[Mapping[str, Label]] = [self.genders, self.age_groups, self.categories, self.occasions, *values]
-        for labels in kinds:
+        for labels in (*kinds, self.groups):
             for name, label in labels.items():
                 label.phrase = label.phrase or name.replace("_", " ")
         self._check_names(chain(self.dimensions, *kinds))

@@ -30,6 +30,7 @@ from fkg.api.schema.context import Context, Worker, WrongWorkerError
 from fkg.domain.errors import FkgError
 from fkg.knowledge.concepts.vocabulary import concepts
 from fkg.knowledge.counting.style_numbering import MAX_LEVEL
+from fkg.knowledge.queries.rankings import MAX_STYLE_SPLIT
 
 # One count on the snapshot costs this much, and 1 more for so many looks.
 COUNTING, LOOKS_PER_UNIT = 500, 800
@@ -49,6 +50,8 @@ COUNTS = {
     "products": 0,
 }
 COUNTS_PER_GARMENT = {"completeOutfit": 1, "recommendOutfits": 1, "outfitFit": 1, "swaps": 4, "leaveOff": 2}
+# Splitting one `style` takes so many times the counts for each dimension.
+COUNTS_PER_SPLIT = 6
 # One pass over a catalogue costs 1 for so many products, and building an outfit of them costs this much.
 PRODUCTS_PER_UNIT, BUILDING = 40, 500
 INPUT_VALUE = 5
@@ -167,6 +170,8 @@ class _Estimator:
     def _counting(self, query: str, arguments: dict[str, Any]) -> int:
         garments = sum(_length(arguments.get(name), limits.GARMENTS) for name in ("wearing", "withProducts"))
         counts = COUNTS.get(query, 1) + COUNTS_PER_GARMENT.get(query, 0) * garments
+        if arguments.get("style") and query != "matches":
+            counts += COUNTS_PER_SPLIT ** _length(arguments.get("by"), MAX_STYLE_SPLIT) - 1
         return counts * (COUNTING + self._context.snapshot.size // LOOKS_PER_UNIT)
 
     def _searching(self, query: str, arguments: dict[str, Any]) -> int:
@@ -191,7 +196,7 @@ class _Estimator:
                 return edges.most_styles
             case "Query", "communities":
                 return 1  # No style is in two of them, so they are estimated as one that has the styles of all.
-            case "Community", "styles":
+            case "Community", "styles" | "members":
                 return edges.styles_with_matches
             case "Query", "looks" | "similarLooks" | "outfits":
                 return min(snapshot.size, limits.LIST_SIZE)

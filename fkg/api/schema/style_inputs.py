@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
+from typing import Annotated
 
 import strawberry
-from strawberry import field
+from strawberry import argument, field
 
 from fkg.api.schema import limits
 from fkg.api.schema.context import Context
@@ -43,6 +44,12 @@ class StyleInput:
         return StyleWords(self.category, tuple((each.dimension, each.value) for each in attributes), self.text)
 
 
+OfStyle = Annotated[
+    StyleInput | None,
+    argument(description="In place of `category`: list only this style, split by up to two dimensions in `by`."),
+]
+
+
 @strawberry.input(description="A product: a style with any number of attributes, or words such as a title.")
 class Item:
     id: strawberry.ID = field(description="The caller's own. It comes back as `itemId`.")
@@ -52,6 +59,18 @@ class Item:
     def plain(self) -> items.Item:
         category, attributes, text = self.style.words() if self.style else StyleWords()
         return items.Item(self.id, category, attributes, text if self.text is None else self.text)
+
+
+def category_and_style(
+    category: str | None, given: StyleInput | None, context: Context
+) -> tuple[str | None, Style | None]:
+    """Those that a question lists. A style brings its own category."""
+    if given is None:
+        return category, None
+    if category is not None:
+        raise FkgError("Give `category` or `style`, not both.")
+    style = context.style(given.words())
+    return style.category, style
 
 
 def garments_of(name: str, styles: Sequence[StyleInput], context: Context) -> list[Style]:

@@ -54,6 +54,11 @@ class Style:
     def name(style: Parent[styles.Style], info: Info) -> str:
         return style.name(info.context.taxonomy)
 
+    @field(description="As `name`, but a style with over three attributes goes by its colour and pattern alone.")
+    @staticmethod
+    def short_name(style: Parent[styles.Style], info: Info) -> str:
+        return style.short_name(info.context.taxonomy)
+
     @field(description="In alphabetical order of dimension.", graphql_type=list[Attribute])
     @staticmethod
     def attributes(style: Parent[styles.Style]) -> list[rankings.AttributeValue]:

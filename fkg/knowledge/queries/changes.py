@@ -63,9 +63,10 @@ def find_changes(
     months: int,
     first: int,
     pooled: bool = False,
+    style: Style | None = None,
 ) -> ChangeReport:
     """Compares the months up to `ending` with the same days a year before. The largest changes come first."""
-    styles, looks = _tested_styles(snapshot, kind, by, pooled), among.looks(snapshot)
+    styles, looks = _tested_styles(snapshot, kind, by, pooled, style), among.looks(snapshot)
     days = snapshot.looks["day"].gather(looks)
     # A camera with a wrong clock must not set the period.
     latest = ending or days.filter(days <= datetime.now(UTC).date()).max()
@@ -106,11 +107,11 @@ def includes_concepts(snapshot: Snapshot, by: DimensionNames) -> bool:
 
 
 def _tested_styles(
-    snapshot: Snapshot, kind: str | None, by: DimensionNames, pooled: bool
+    snapshot: Snapshot, kind: str | None, by: DimensionNames, pooled: bool, style: Style | None
 ) -> StyleMatrix | NamedStyleMatrix | ExtendedStyleMatrix:
-    if includes_concepts(snapshot, by) and not pooled:
+    if includes_concepts(snapshot, by) and not pooled and not style:
         return ExtendedStyleMatrix(style_matrix(snapshot, by), concept_matrix(snapshot))
-    return listed_styles(snapshot, kind, by, pooled)
+    return listed_styles(snapshot, kind, by, pooled, style)
 
 
 def _period(snapshot: Snapshot, among: Slice, ending: date, months: int, years_back: int) -> tuple[Period, Looks]:

@@ -37,9 +37,11 @@ def compare(
     by: DimensionNames,
     ranking: Ranking,
     pooled: bool = False,
+    style: Style | None = None,
+    largest_first: bool = False,
 ) -> Comparison:
     """Each side's support is measured against the looks of both."""
-    styles, sides = listed_styles(snapshot, kind, by, pooled), [this.looks(snapshot), that.looks(snapshot)]
+    styles, sides = listed_styles(snapshot, kind, by, pooled, style), [this.looks(snapshot), that.looks(snapshot)]
     either = np.zeros(snapshot.size, bool)
     either[sides[0]] = either[sides[1]] = True
     counts = Counts(styles, LookSets(snapshot, sides))
@@ -58,7 +60,7 @@ def compare(
         ours = ours.with_columns(gap=pl.col("discounted_share") - theirs["discounted_share"])
         ours = ours.filter(pl.col("gap").round(TIE_DECIMALS) > 0, theirs["total"] > 0)
         ours = ours.with_columns(least_gap=least_gaps(ours, facts_of(1 - side, ours), tests))
-        found = best_with_keys(ours, styles, "least_gap", ranking.first)
+        found = best_with_keys(ours, styles, "gap" if largest_first else "least_gap", ranking.first)
         both_sides = (supports(facts_of(each, found), "column") for each in (0, 1))
         return [
             Difference(Style.from_key(key), gap, least_gap, first, second)

@@ -1,6 +1,7 @@
 """What is worn where, and with what. The API asks these of one slice; aggregation counts many at once the same way."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +21,11 @@ from fkg.knowledge.counting.outfit_matrix import OutfitMatrix, plain_outfits
 from fkg.knowledge.counting.style_matrix import StyleMatrix, style_matrix
 from fkg.knowledge.counting.style_numbering import MAX_LEVEL, DimensionNames
 from fkg.knowledge.counting.support import Rank, Support, best_facts, best_with_keys, frequent_facts, supports
-from fkg.knowledge.snapshot.snapshot import Looks, Snapshot, cached_per_snapshot, passing
+from fkg.knowledge.snapshot.snapshot import Looks, Mask, Snapshot, cached_per_snapshot, passing
 
 HALF_KINDS: dict[Half, str] = {"upper": "upper", "lower": "bottom"}
+# Each variant of a style takes a pass over the garments.
+MAX_STYLE_SPLIT = 2
 
 
 class Ranking(NamedTuple):
@@ -71,9 +74,15 @@ def resolve_dimensions(words: Iterable[str], kind: str | None, taxonomy: Taxonom
 
 
 def what_to_wear(
-    snapshot: Snapshot, among: Slice, kind: str | None, by: DimensionNames, ranking: Ranking, pooled: bool = False
+    snapshot: Snapshot,
+    among: Slice,
+    kind: str | None,
+    by: DimensionNames,
+    ranking: Ranking,
+    pooled: bool = False,
+    style: Style | None = None,
 ) -> list[Worn]:
-    styles = listed_styles(snapshot, kind, by, pooled)
+    styles = listed_styles(snapshot, kind, by, pooled, style)
     facts = of_kind(styles, _at_occasion(snapshot, styles, among, ranking), kind)
     return [Worn(Style.from_key(key), among.occasion or "", support) for key, support in _top(facts, styles, ranking)]
 
@@ -93,9 +102,12 @@ def where_to_wear(snapshot: Snapshot, style: Style, among: Slice, ranking: Ranki
     return [Worn(style, occasion, support) for occasion, support in supports(ranked)]
 
 
-def outfits(snapshot: Snapshot, among: Slice, by: DimensionNames, ranking: Ranking) -> list[WornOutfit]:
+def outfits(
+    snapshot: Snapshot, among: Slice, by: DimensionNames, ranking: Ranking, wearing: Style | None = None
+) -> list[WornOutfit]:
     matrix = OutfitMatrix(snapshot, by, among.anywhere.looks(snapshot)) if by else plain_outfits(snapshot)
-    ranked = _top(_at_occasion(snapshot, matrix, among, ranking), matrix, ranking)
+    wearers = wearers_of(snapshot, wearing) if wearing else None
+    ranked = _top(_at_occasion(snapshot, matrix, among, ranking, wearers), matrix, ranking)
     return [WornOutfit([*map(Style.from_key, key.split("+"))], support) for key, support in ranked]
 
 
@@ -124,21 +136,27 @@ def attribute_matches(
 
 
 def listed_styles(
-    snapshot: Snapshot, kind: str | None, by: DimensionNames, pooled: bool
+    snapshot: Snapshot, kind: str | None, by: DimensionNames, pooled: bool, style: Style | None = None
 ) -> StyleMatrix | NamedStyleMatrix:
-    """Those that a question lists: each category's, or if `pooled` those of the whole group, such as red clothing."""
+    """Those that a question lists: each category's, one `style`'s, or if `pooled` a group's, such as red clothing."""
+    if style:
+        if len(by) > MAX_STYLE_SPLIT:
+            raise FkgError(f"With a `style`, `by` takes at most {MAX_STYLE_SPLIT} dimensions, not {len(by)}.")
+        return _variants(snapshot, style, tuple(name for name in by if name not in dict(style.attributes)))
     if not pooled:
         return style_matrix(snapshot, by)
     if len(by) != 1:
         raise FkgError(f"Across categories, `by` takes one dimension, not {len(by)}.")
     check_applies(kind or "clothing", by[0], snapshot.taxonomy)
-    return _pooled_styles(snapshot, kind or "clothing", by[0])
+    return _variants(snapshot, Style(kind or "clothing"), by)
 
 
 @cached_per_snapshot(maxsize=4)
-def _pooled_styles(snapshot: Snapshot, kind: str, dimension: str) -> NamedStyleMatrix:
-    values = snapshot.taxonomy.dimensions[dimension].values
-    return NamedStyleMatrix(snapshot, [Style.of(kind, {dimension: value}) for value in values])
+def _variants(snapshot: Snapshot, style: Style, by: DimensionNames) -> NamedStyleMatrix:
+    """The style with each combination of values of the dimensions."""
+    combinations = product(*([(name, value) for value in snapshot.taxonomy.dimensions[name].values] for name in by))
+    variants = [Style.of(style.category, dict(style.attributes + added), style.phrase) for added in combinations]
+    return NamedStyleMatrix(snapshot, variants)
 
 
 def of_kind(styles: StyleMatrix | NamedStyleMatrix, facts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
@@ -146,9 +164,13 @@ def of_kind(styles: StyleMatrix | NamedStyleMatrix, facts: pl.DataFrame, kind: s
     return facts.filter(styles.is_of_kind(facts["column"].to_numpy(), kind)) if kind else facts
 
 
-def _at_occasion(snapshot: Snapshot, matrix: LookMatrix, among: Slice, ranking: Ranking) -> pl.DataFrame:
-    looks = among.looks(snapshot)
-    return _count(snapshot, matrix, [looks], among.anywhere.looks(snapshot) if among.occasion else None, ranking)
+def _at_occasion(
+    snapshot: Snapshot, matrix: LookMatrix, among: Slice, ranking: Ranking, only: Mask | None = None
+) -> pl.DataFrame:
+    def looks_of(each: Slice) -> Looks:
+        return each.looks(snapshot) if only is None else passing(each.looks(snapshot), only)
+
+    return _count(snapshot, matrix, [looks_of(among)], looks_of(among.anywhere) if among.occasion else None, ranking)
 
 
 def _count(

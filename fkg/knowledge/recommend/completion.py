@@ -183,7 +183,7 @@ class OutfitCompleter:
             return "It is worn in a role, such as the bride's, and never recommended."
         for style, *_ in self._wearing:
             if clash(main_category(style), category, taxonomy):
-                return f"It cannot be worn with the {style.name(taxonomy)}."
+                return f"It cannot be worn with the {style.short_name(taxonomy)}."
         return UNLIKELY_LAYER if category in self._unlikely_layers else None
 
     @cached_property

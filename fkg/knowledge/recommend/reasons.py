@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.counting.support import TIE_DECIMALS, Support
-from fkg.knowledge.queries.summary import occasion_phrase
+from fkg.knowledge.queries.summary import PEOPLE, occasion_phrase
 from fkg.knowledge.recommend.evidence import Evidence, FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 
@@ -39,7 +39,7 @@ def strongest_reasons(reasons: Iterable[Reason]) -> list[Reason]:
 
 
 def clash_reason(one: Style, other: Style, effect: float, taxonomy: Taxonomy) -> Reason:
-    text = f"{one.name(taxonomy)} with {other.name(taxonomy)}: not worn together"
+    text = f"{one.short_name(taxonomy)} with {other.short_name(taxonomy)}: not worn together"
     return Reason(text, effect, basis=ReasonBasis.RULE)
 
 
@@ -49,7 +49,7 @@ def too_casual_reason(garment: DescribedGarment, occasion: str, effect: float) -
 
 
 def learned_reason(one: DescribedGarment, other: DescribedGarment, effect: float, taxonomy: Taxonomy) -> Reason:
-    first, second = (garment.text[:QUOTED_CHARACTERS] or garment.style.name(taxonomy) for garment in (one, other))
+    first, second = (garment.text[:QUOTED_CHARACTERS] or garment.style.short_name(taxonomy) for garment in (one, other))
     text = f"{second} with {first}: the learned model finds them {'a good' if effect > 0 else 'a poor'} match"
     return Reason(text, effect, basis=ReasonBasis.LEARNED)
 
@@ -64,27 +64,33 @@ def counted_reason(
         [evidence.styles.style[fact[one]] for one in ("given", "other")],
     )
     if fact["pooled"]:
-        halves = ["upper", "lower"] if evidence.styles.is_attribute_on["upper"][fact["given"]] else ["lower", "upper"]
-        counted = [style._replace(category=f"{half} half") for style, half in zip(counted, halves, strict=True)]
+        halves = ["top", "bottom"] if evidence.styles.is_attribute_on["upper"][fact["given"]] else ["bottom", "top"]
+        counted = [style._replace(category=half) for style, half in zip(counted, halves, strict=True)]
     first, second = (
-        "any " * (_is_bare(style) and not _is_bare(garment)) + style.name(taxonomy)
+        "any " * (_is_bare(style) and not _is_bare(garment)) + style.short_name(taxonomy)
         for style, garment in zip(counted, (given, other), strict=True)
     )
     subject = [
         second,
         f"with {first}" if kind == FactKind.PAIRING else "",
-        f"on {among.gender} wearers" if kind == FactKind.WEARER else "",
+        f"on {PEOPLE.get(among.gender, among.gender)}" if kind == FactKind.WEARER else "",
         occasion_phrase(among.occasion) if among.occasion else "",
     ]
     about = "an estimated " * any(style.estimated for style in counted)
-    against = f", {support.lift:.1f} times the usual share" if support.count and kind != FactKind.POPULARITY else ""
-    broader = " (in a broader slice)" if fact["step"] else ""
+    against = f", {_how_often(support.lift)}" if support.count and kind != FactKind.POPULARITY else ""
+    broader = " (counted with fewer filters)" if fact["step"] else ""
     text = f"{' '.join(filter(None, subject))}: {about}{_how_many(support, fact['rare'])} looks{against}{broader}"
     return Reason(text, fact["effect"], support)
 
 
 def _is_bare(style: Style) -> bool:
     return not style.attributes and not style.estimated
+
+
+def _how_often(lift: float) -> str:
+    if lift < 0.9:
+        return "far less often than usual" if lift < 0.5 else "less often than usual"
+    return "about as often as usual" if lift < 1.1 else f"{lift:.1f} times as often as usual"
 
 
 def _how_many(support: Support, rare: bool) -> str:

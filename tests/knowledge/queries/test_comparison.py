@@ -64,3 +64,16 @@ def test_a_slice_of_one_author_has_that_authors_shares(counted):
         [("dress|color=blue", pytest.approx(0.25))],
         [("dress|color=red", pytest.approx(0.25))],
     ]
+
+
+def test_the_largest_gap_is_not_always_the_surest(taxonomy):
+    """Few looks show their feet, so the boots' gap is wide but may be chance."""
+    clothes = [(60, "dress", PROM), (140, "suit", PROM), (200, "suit", WEDDING)]
+    records = [record(f"{each}", person(key, visible=["upper"]), **at) for n, key, at in clothes for each in range(n)]
+    shoes = [("boots", PROM), ("boots", PROM), ("heels", WEDDING), ("heels", WEDDING)]
+    records += [record("feet", person(key, visible=["feet"]), **at) for key, at in shoes]
+    sides = snapshot_of(records, taxonomy), Slice(**PROM), Slice(**WEDDING)
+
+    for largest_first, expected in [(False, "dress"), (True, "boots")]:
+        found = compare(*sides, None, (), Ranking(first=1), largest_first=largest_first)
+        assert [each.style.key for each in found.more_in_this] == [expected]

@@ -65,7 +65,7 @@ def test_two_pairs_of_trousers_score_below_zero(town):
 def test_a_reason_is_a_counted_fact(town):
     (reason,) = scores(town, "blazer pants")[0].reasons
 
-    assert reason.text == "pants with blazer: 100% of looks, 3.8 times the usual share"
+    assert reason.text == "pants with blazer: 100% of looks, 3.8 times as often as usual"
     assert reason.support[:3] == (80, 80, 80)
     assert reason.effect == pytest.approx(scores(town, "blazer pants")[0].score)
 
@@ -74,14 +74,14 @@ def test_a_reason_that_rests_on_few_looks_says_how_few(counted):
     snapshot = counted((1, "blazer pants", {}), (1, "blazer skirt", {}), (8, "polo shorts", {}))
     (reason,) = scores(snapshot, "blazer pants")[0].reasons
 
-    assert reason.text == "pants with blazer: 1 of 2 looks, 5.0 times the usual share"
+    assert reason.text == "pants with blazer: 1 of 2 looks, 5.0 times as often as usual"
 
 
 def test_an_empty_slice_backs_off_to_a_broader_one(town):
     (broad,), (narrow,) = scores(town, "blazer pants"), scores(town, "blazer pants", country="IS")
 
     assert (narrow.score, narrow.backed_off, broad.backed_off) == (broad.score, True, False)
-    assert narrow.reasons[0].text.endswith("(in a broader slice)")
+    assert narrow.reasons[0].text.endswith("(counted with fewer filters)")
 
 
 def test_an_unseen_attribute_leaves_the_score_of_its_category(town):
@@ -95,7 +95,7 @@ def test_unseen_garments_back_off_to_the_colours_of_the_two_halves(town):
 
     assert usual.score > 0 > unusual.score
     assert usual.backed_off
-    assert usual.reasons[0].text.startswith("red upper half with black lower half: 100% of looks")
+    assert usual.reasons[0].text.startswith("red top with black bottom: 100% of looks")
 
 
 def test_a_group_is_a_mix_of_its_members(town):

@@ -6,9 +6,9 @@ from strawberry import Parent, field
 from fkg.api.schema import limits
 from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import First, OfGender, gender_of
-from fkg.api.schema.styles import Style
+from fkg.api.schema.styles import Style, Worn
 from fkg.domain import styles
-from fkg.knowledge.queries import communities
+from fkg.knowledge.queries import communities, rankings
 
 
 @strawberry.type(description="Styles that are worn with each other more than with the rest.")
@@ -24,6 +24,11 @@ class Community:
     @staticmethod
     def styles(community: Parent[communities.Community], first: First = 10) -> list[styles.Style]:
         return community.styles[: limits.within("first", first)]
+
+    @field(description="As `styles`, each with the looks of the gender that wear it.", graphql_type=list[Worn])
+    @staticmethod
+    def members(community: Parent[communities.Community], info: Info, first: First = 10) -> list[rankings.Worn]:
+        return info.context.first(first, communities.count_members(info.context.snapshot, community))
 
 
 @strawberry.type

@@ -5,7 +5,7 @@ from typing import Annotated
 import strawberry
 from strawberry import argument, field
 
-from fkg.api.schema import inputs
+from fkg.api.schema import inputs, style_inputs
 from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import AcrossCategories, By, First, MinCount, OfCategory, Rank, Side
 from fkg.api.schema.styles import Style, Support
@@ -26,8 +26,8 @@ class Difference:
 
 @strawberry.type(description="What sets two slices apart.")
 class Comparison:
-    more_in_this: list[Difference] = field(description="By `leastGap`, the largest first.")
-    more_in_that: list[Difference] = field(description="By `leastGap`, the largest first.")
+    more_in_this: list[Difference] = field(description="By `leastGap`, or else by `gap`, the largest first.")
+    more_in_that: list[Difference] = field(description="By `leastGap`, or else by `gap`, the largest first.")
 
 
 @strawberry.type
@@ -43,8 +43,11 @@ class ComparisonQuery:
         min_count: MinCount = 2,
         first: First = 10,
         across_categories: AcrossCategories = False,
+        style: style_inputs.OfStyle = None,
+        largest_first: Annotated[bool, argument(description="Order by `gap`, even where it may be chance.")] = False,
     ) -> comparison.Comparison:
         taxonomy = info.context.taxonomy
+        category, only = style_inputs.category_and_style(category, style, info.context)
         found = info.context.count(
             comparison.compare,
             inputs.slice_of(this.among, this.occasion, taxonomy),
@@ -53,6 +56,8 @@ class ComparisonQuery:
             inputs.dimensions_of(by, category, taxonomy),
             inputs.ranking_of(Rank.POPULAR, min_count, first),
             across_categories,
+            only,
+            largest_first,
         )
         info.context.spend(sum(map(len, found)))
         return found

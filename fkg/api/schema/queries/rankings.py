@@ -48,8 +48,10 @@ class RankingQuery:
         first: First = 10,
         offset: inputs.Offset = 0,
         across_categories: AcrossCategories = False,
+        style: style_inputs.OfStyle = None,
     ) -> list[rankings.Worn]:
         taxonomy = info.context.taxonomy
+        category, only = style_inputs.category_and_style(category, style, info.context)
         return info.context.count(
             rankings.what_to_wear,
             inputs.slice_of(among, occasion, taxonomy),
@@ -57,6 +59,7 @@ class RankingQuery:
             inputs.dimensions_of(by, category, taxonomy),
             inputs.ranking_of(rank, min_count, first, offset),
             across_categories,
+            only,
         )[offset:]
 
     @field(description="The occasions at which a style is worn.", graphql_type=list[Worn])
@@ -89,6 +92,9 @@ class RankingQuery:
         min_count: MinCount = 2,
         first: First = 10,
         offset: inputs.Offset = 0,
+        wearing: Annotated[
+            style_inputs.StyleInput | None, argument(description="Count only the looks that wear this.")
+        ] = None,
     ) -> list[rankings.WornOutfit]:
         taxonomy = info.context.taxonomy
         return info.context.count(
@@ -96,6 +102,7 @@ class RankingQuery:
             inputs.slice_of(among, occasion, taxonomy),
             inputs.dimensions_of(by, "clothing", taxonomy),
             inputs.ranking_of(rank, min_count, first, offset),
+            None if wearing is None else info.context.style(wearing.words()),
         )[offset:]
 
     @field(description="What is worn together with a style.", graphql_type=list[Match])

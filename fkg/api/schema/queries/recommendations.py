@@ -30,7 +30,7 @@ strawberry.enum(
 
 @strawberry.type(description="What moved a score, in words.")
 class Reason:
-    text: str = field(description='Such as "pants with blazer: 62% of looks, 1.8 times the usual share".')
+    text: str = field(description='Such as "pants with blazer: 62% of looks, 1.8 times as often as usual".')
     effect: float = field(description="What it added to the score: less than 0 if it spoke against the outfit.")
     support: Support = field(
         description="The fact's numbers, in the slice that it was taken from. Zeros unless it is counted."

@@ -35,6 +35,7 @@ class Dimension:
 class Taxonomy:
     occasions: list[Label] = field(description="Where clothes are worn.")
     groups: list[str] = field(description="The groups of categories.")
+    group_labels: list[Label] = field(description="The same, with how each reads.")
     categories: list[Category] = field(description="The kinds of garment.")
     dimensions: list[Dimension] = field(description="The traits of garments.")
 
@@ -59,6 +60,7 @@ class TaxonomyQuery:
         return Taxonomy(
             occasions=_labels(known.occasions),
             groups=[*known.groups],
+            group_labels=_labels(known.groups),
             categories=[
                 Category(**vars(label), group=known.group_of[label.name], region=known.region_of[label.name])
                 for label in _labels(known.categories)

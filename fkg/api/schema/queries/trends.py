@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import strawberry
 from strawberry import argument, field
 
-from fkg.api.schema import inputs, limits
+from fkg.api.schema import inputs, limits, style_inputs
 from fkg.api.schema.context import Info
 from fkg.api.schema.inputs import AcrossCategories, Among, AtOccasion, By, First, OfCategory, Step
 from fkg.api.schema.queries.rankings import GivenStyle
@@ -73,10 +73,12 @@ def _changes(
     months: Annotated[int, argument(description="The period's length, 1 to 12.")] = 3,
     first: First = 10,
     across_categories: AcrossCategories = False,
+    style: style_inputs.OfStyle = None,
 ) -> changes.ChangeReport:
     taxonomy = info.context.taxonomy
+    category, only = style_inputs.category_and_style(category, style, info.context)
     dimensions = inputs.dimensions_of(by, category, taxonomy)
-    if changes.includes_concepts(info.context.snapshot, dimensions):
+    if changes.includes_concepts(info.context.snapshot, dimensions) and not only:
         info.context.need_estimates()
     report = info.context.count(
         changes.find_changes,
@@ -87,6 +89,7 @@ def _changes(
         limits.within("months", months, 1, 12),
         limits.within("first", first),
         across_categories,
+        only,
     )
     info.context.spend(len(report.found))
     return report
