@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from multiprocessing import parent_process
 from threading import Thread
 from typing import TypeVar
@@ -19,7 +19,6 @@ def ordered_map(
     items: Iterable[Input],
     threads: int | None = None,
     look_ahead: int | None = None,
-    initializer: Callable[[], object] | None = None,
 ) -> Generator[Output]:
     """Like `map`, in threads: by default one for each core.
 
@@ -27,8 +26,18 @@ def ordered_map(
     processes or machines, give a `function` that waits for one of them.
     """
     threads = threads or cores()
-    look_ahead = look_ahead or 4 * threads
-    pool, pending = ThreadPoolExecutor(threads, initializer=initializer), deque[Future[Output]]()
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield from ordered_map_in(pool, function, items, look_ahead or 4 * threads)
+    finally:
+        pool.shutdown(wait=False)
+
+
+def ordered_map_in(
+    pool: Executor, function: Callable[[Input], Output], items: Iterable[Input], look_ahead: int
+) -> Generator[Output]:
+    """`ordered_map`, in threads that outlive it."""
+    pending = deque[Future[Output]]()
     try:
         for item in items:
             pending.append(pool.submit(function, item))
@@ -37,7 +46,8 @@ def ordered_map(
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        for future in pending:
+            future.cancel()
 
 
 def exit_with_parent() -> None:

@@ -9,7 +9,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
-from fkg.vision.images.crops import PERSON_SIZE, to_pixels
+from fkg.vision.images.crops import PERSON_SIZE, pixels_of, to_pixels
 from fkg.vision.images.decoding import decode
 from fkg.vision.models.networks import Name, build_network
 from fkg.vision.models.siglip import SCENE_SIZE
@@ -29,7 +29,7 @@ def measure(data: Path) -> None:
     # The people of both sets stand in the middle.
     people = [to_pixels(one, PERSON_SIZE, (one.width * 0.25, 0, one.width * 0.75, one.height)) for one in images]
     _save("encoder", nn.Linear, [*people, *(to_pixels(one, SCENE_SIZE) for one in images)])
-    _save("detector", nn.Conv2d, [detector_pixels(one) for one in images])
+    _save("detector", nn.Conv2d, [detector_pixels(pixels_of(one)) for one in images])
 
 
 def _save(name: Name, kind: type[nn.Module], inputs: list[Tensor]) -> None:

@@ -10,7 +10,7 @@ from torch.nn.functional import avg_pool2d
 from fkg.domain.errors import FkgError, first_line
 from fkg.domain.taxonomy import load_taxonomy
 from fkg.vision.extractor import Extractor
-from fkg.vision.images.crops import PERSON_SIZE, to_pixels
+from fkg.vision.images.crops import PERSON_SIZE, pixels_of, to_pixels
 from fkg.vision.models.hub import DETR, SIGLIP
 from fkg.vision.models.weights import model_version
 from fkg.vision.outfit_parts import PARTS
@@ -65,7 +65,7 @@ def disagreements(one: NetworkOutputs, other: NetworkOutputs) -> list[str]:
 @torch.inference_mode()
 def run_networks(extractor: Extractor) -> NetworkOutputs:
     figure = draw_figure()
-    boxes, scores = extractor.detector(detector_pixels(figure)[None])[0].tensor_split([4], dim=1)
+    boxes, scores = extractor.detector([detector_pixels(pixels_of(figure))])[0].tensor_split([4], dim=1)
     # Every part counts as worn, so that both devices answer the same questions.
     worn = torch.ones(1, len(PARTS), dtype=torch.bool)
     encoded = extractor.recogniser.person_encoder(to_pixels(figure, PERSON_SIZE)[None], worn)

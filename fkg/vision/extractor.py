@@ -1,9 +1,8 @@
 """The extractor: photos in, records out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from threading import Lock
@@ -16,7 +15,7 @@ from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import Box, Record
 from fkg.domain.taxonomy import Taxonomy
 from fkg.machine import cores
-from fkg.parallel import ordered_map
+from fkg.parallel import ordered_map_in
 from fkg.vision.adverts import AdvertClassifier
 from fkg.vision.garments.person_encoder import PersonEncoder
 from fkg.vision.garments.recognition import LookRecogniser
@@ -31,7 +30,7 @@ from fkg.vision.occasions.classifier import OccasionClassifier
 from fkg.vision.occasions.trained_model import load_occasion_model
 from fkg.vision.person_detection import PersonDetector
 from fkg.vision.record_builder import RecordBuilder, start_record
-from fkg.vision.runtime.devices import best_device, explain_out_of_memory
+from fkg.vision.runtime.devices import best_device, explain_out_of_memory, is_out_of_memory
 
 T = TypeVar("T")
 
@@ -78,8 +77,10 @@ class Extractor:
         self.catalogue = catalogue
         self.for_graph = for_graph
         self.batch_size = CPU_BATCH if device.type == "cpu" else GPU_BATCH
-        # Apple's GPU backend crashes when two threads use it at once.
-        self._using_device = Lock() if device.type == "mps" else nullcontext()
+        self._batch_threads, self._decoding_threads = _threads(BATCHES_AT_ONCE), _threads(cores())
+        # One thread does all of a GPU's work, for the extractor's life: cuDNN keeps its plans for each thread and never
+        # frees them, and Apple's backend crashes when two threads use it at once.
+        self._model_threads = _threads(BATCHES_AT_ONCE if device.type == "cpu" else 1)
         # The text encoder loads on first use, and must load once.
         self._using_text_encoder = Lock()
 
@@ -89,9 +90,7 @@ class Extractor:
 
     def extract_with_embeddings(self, photos: Iterable[Photo]) -> Iterator[RecordWithEmbeddings | Skipped]:
         batches = self._batches(iter(photos))
-        # Each batch takes a thread, so PyTorch's own threads would only compete with them.
-        one_thread = partial(torch.set_num_threads, 1)
-        for results in ordered_map(self._extract_batch, batches, BATCHES_AT_ONCE, BATCHES_AT_ONCE, one_thread):
+        for results in ordered_map_in(self._batch_threads, self._extract_batch, batches, BATCHES_AT_ONCE):
             yield from results
 
     def _batches(self, items: Iterator[T]) -> Iterator[list[T]]:
@@ -100,9 +99,9 @@ class Extractor:
             yield batch
 
     def _extract_batch(self, batch: list[Photo]) -> list[RecordWithEmbeddings | Skipped]:
-        builders = list(ordered_map(start_record, batch))
-        with self._using_device:
-            self._run_models([builder for builder in builders if isinstance(builder, RecordBuilder)])
+        builders = list(self._decoding_threads.map(start_record, batch))
+        decoded = [builder for builder in builders if isinstance(builder, RecordBuilder)]
+        self._model_threads.submit(self._run_models, decoded).result()
         return [
             RecordWithEmbeddings(one.record(self.taxonomy, self.for_graph), one.scene, one.clothes)
             if isinstance(one, RecordBuilder)
@@ -123,19 +122,19 @@ class Extractor:
                 else:
                     self._classify_scenes(builders[:size])
                 builders = builders[size:]
-            except torch.OutOfMemoryError:
-                if size == 1:
+            except RuntimeError as error:
+                if size == 1 or not is_out_of_memory(error):
                     raise
                 self.batch_size = min(self.batch_size, size // 2)
 
     def _recognise_people(self, builders: Sequence[RecordBuilder]) -> None:
-        found = self.detector.find([one.picture.image for one in builders], [one.for_detector for one in builders])
+        found = self.detector.find([builder.picture.pixels for builder in builders])
         people: list[tuple[RecordBuilder, Box]] = []
         for builder, boxes in zip(builders, found, strict=True):
             builder.everyone, builder.looks = boxes.everyone, []
             readable = boxes.readable or ([frame_of(builder.picture.image)] if self.catalogue else [])
             people += [(builder, box) for box in readable]
-        crops = ordered_map(lambda person: RecordBuilder.crop(*person), people, look_ahead=len(people))
+        crops = (builder.crop(box) for builder, box in people)
         looks = chain.from_iterable(map(self.recogniser.recognise, self._batches(crops)))
         for (builder, _), look in zip(people, looks, strict=True):
             if look.person.garments or look.person.visible != ["head"]:
@@ -156,7 +155,7 @@ class Extractor:
         return bool(people) and is_monochrome(builder.for_scene, people)
 
     def _classify_scenes(self, builders: Sequence[RecordBuilder]) -> None:
-        scenes = self.encoder.embed(torch.stack([builder.for_scene for builder in builders])).cpu()
+        scenes = self.encoder.embed([builder.for_scene for builder in builders]).cpu()
         for builder, scene, advert in zip(builders, scenes, self.are_adverts(scenes), strict=True):
             builder.scene, builder.advert = scene, advert and bool(builder.looks)
         if unknown := [builder for builder in builders if not builder.photo.occasion]:
@@ -169,3 +168,8 @@ class Extractor:
         with self._using_text_encoder:
             for builder, occasion in zip(builders, self.occasions.read(scenes, captions, learned), strict=True):
                 builder.occasion = occasion
+
+
+def _threads(count: int) -> ThreadPoolExecutor:
+    """These threads fill the cores, so PyTorch's own would only compete with them."""
+    return ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))

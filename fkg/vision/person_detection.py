@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from PIL import Image
 from torch import Tensor
 
 from fkg.domain.records import Box
-from fkg.vision.images.crops import area, iou, scaled, to_pixels
+from fkg.vision.images.crops import area, iou, resized, scaled
 from fkg.vision.models.networks import blank_pixels, load_network
+from fkg.vision.runtime.batching import pixel_batch
 
 # Three shapes, so that photos batch together and none is stretched much.
 SIZES = ((448, 320), (384, 384), (320, 448))
@@ -30,8 +30,9 @@ class PersonBoxes(NamedTuple):
     everyone: list[Box]  # also those who are small, hidden or in doubt
 
 
-def detector_pixels(image: Image.Image) -> Tensor:
-    return to_pixels(image, min(SIZES, key=lambda size: abs(size[0] / size[1] - image.width / image.height)))
+def detector_pixels(pixels: Tensor) -> Tensor:
+    height, width = pixels.shape[1:]
+    return resized(pixels, min(SIZES, key=lambda size: abs(size[0] / size[1] - width / height)))
 
 
 class PersonDetector:
@@ -40,19 +41,19 @@ class PersonDetector:
         self._network = load_network("detector", device, [[blank_pixels(size)] for size in SIZES])
 
     @torch.no_grad()
-    def __call__(self, pixels: Tensor) -> Tensor:
-        """Candidates [batch, candidates, 5]: a box, in shares of the picture, and a score."""
-        return self._network(pixels.to(self.device))[0]
+    def __call__(self, inputs: Sequence[Tensor]) -> Tensor:
+        """Candidates [batch, candidates, 5] on the CPU: a box, in shares of the picture, and a score."""
+        return self._network(pixel_batch(inputs, self.device))[0][: len(inputs)].cpu()
 
-    def find(self, images: Sequence[Image.Image], pixels: Sequence[Tensor]) -> list[PersonBoxes]:
-        """Each image's people, from its `detector_pixels`."""
-        by_shape = defaultdict(list)
-        for index, one in enumerate(pixels):
-            by_shape[one.shape].append(index)
+    def find(self, images: Sequence[Tensor]) -> list[PersonBoxes]:
+        """The people in each image, which is given as bytes [3, height, width]."""
+        by_shape: dict[torch.Size, dict[int, Tensor]] = defaultdict(dict)
+        for index, pixels in enumerate(map(detector_pixels, images)):
+            by_shape[pixels.shape][index] = pixels
         candidates: dict[int, Tensor] = {}
-        for indices in by_shape.values():
-            candidates.update(zip(indices, self(torch.stack([pixels[i] for i in indices])).cpu(), strict=True))
-        return [_people(candidates[index], *image.size) for index, image in enumerate(images)]
+        for inputs in by_shape.values():
+            candidates.update(zip(inputs, self(list(inputs.values())), strict=True))
+        return [_people(candidates[index], image.shape[2], image.shape[1]) for index, image in enumerate(images)]
 
 
 def _people(candidates: Tensor, width: int, height: int) -> PersonBoxes:

@@ -11,14 +11,13 @@ from fkg.domain.records import Box, Occasion, Record
 from fkg.domain.taxonomy import Taxonomy
 from fkg.vision.garments.outfit_rules import at_occasion
 from fkg.vision.images.blurring import blurred_picture
-from fkg.vision.images.crops import PERSON_SIZE, frame_of, scaled, to_pixels, window_around
+from fkg.vision.images.crops import PERSON_SIZE, frame_of, resized, scaled, whole_pixels, window_around
 from fkg.vision.images.decoding import DecodedPhoto, decode
 from fkg.vision.images.fingerprints import fingerprint
 from fkg.vision.images.monochrome import without_colors
 from fkg.vision.images.plain_picture import plain_picture
 from fkg.vision.looks import Crop, RecognisedLook
 from fkg.vision.models import context, siglip
-from fkg.vision.person_detection import detector_pixels
 
 
 @dataclass
@@ -26,7 +25,6 @@ class RecordBuilder:
     photo: Photo
     picture: DecodedPhoto
     file_size: int
-    for_detector: Tensor
     for_scene: Tensor
     occasion: Occasion | None
     everyone: list[Box] = field(default_factory=list)
@@ -41,8 +39,8 @@ class RecordBuilder:
         return torch.stack(outfits).mean(dim=0)
 
     def crop(self, box: Box) -> Crop:
-        window = window_around(box, frame_of(self.picture.image))
-        return Crop(self._in_photo(box), self._in_photo(window), to_pixels(self.picture.image, PERSON_SIZE, window))
+        window = whole_pixels(window_around(box, frame_of(self.picture.image)))
+        return Crop(self._in_photo(box), self._in_photo(window), resized(self.picture.pixels, PERSON_SIZE, window))
 
     def record(self, taxonomy: Taxonomy, for_graph: bool) -> Record:
         # The occasion comes first, since it decides whether a white gown is a wedding dress.
@@ -86,5 +84,5 @@ def start_record(photo: Photo) -> RecordBuilder | Skipped:
         picture = decode(data := photo.read())
     except (FkgError, OSError) as error:
         return Skipped.because(photo.name, error)
-    for_scene = to_pixels(picture.image, siglip.SCENE_SIZE)
-    return RecordBuilder(photo, picture, len(data), detector_pixels(picture.image), for_scene, photo.occasion)
+    for_scene = resized(picture.pixels, siglip.SCENE_SIZE)
+    return RecordBuilder(photo, picture, len(data), for_scene, photo.occasion)

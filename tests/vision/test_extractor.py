@@ -1,5 +1,6 @@
 import json
 from io import BytesIO
+from threading import current_thread
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from fkg.domain.cutouts import decode_cutouts
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.records import Occasion, Post
 from fkg.vision.diagnostics import draw_figure
-from fkg.vision.extractor import Extractor
+from fkg.vision.extractor import BATCHES_AT_ONCE, Extractor
 from fkg.vision.images.crops import iou
 from model_recipe.datasets import split_of
 from tests.scenes import sepia
@@ -197,13 +198,23 @@ def test_a_given_occasion_wins_over_a_hashtag(extractor):
     assert read(extractor, draw_figure(), post=post, occasion=Occasion(name="work")).occasion == Occasion(name="work")
 
 
-def test_running_out_of_memory_shrinks_the_batch_and_loses_nothing(extractor, monkeypatch):
+def test_the_models_keep_their_threads_from_one_call_to_the_next(extractor, monkeypatch):
+    threads = set()
+    monkeypatch.setattr(extractor, "_run_models", lambda _: threads.add(current_thread()))
+    for _ in range(2 * BATCHES_AT_ONCE):
+        read(extractor, Image.new("RGB", (64, 64)))
+    assert len(threads) <= BATCHES_AT_ONCE
+    assert all(thread.is_alive() for thread in threads)
+
+
+@pytest.mark.parametrize("error", [torch.OutOfMemoryError(), RuntimeError("MPS backend out of memory (MPS allocated")])
+def test_running_out_of_memory_shrinks_the_batch_and_loses_nothing(extractor, monkeypatch, error):
     photos = [photo_of(draw_figure(), f"{n}.png") for n in range(3)]
     expected, embed = list(extractor.extract(photos)), extractor.encoder.embed
 
     def embed_one_at_most(pixels):
         if len(pixels) > 1:
-            raise torch.OutOfMemoryError
+            raise error
         return embed(pixels)
 
     monkeypatch.setattr(extractor, "batch_size", 4)

@@ -14,7 +14,7 @@ from fkg.learning.data.person_crops import PersonCrop, crop_person, with_masks, 
 from fkg.vision.garments.person_encoder import PersonEncoder
 from fkg.vision.images.crops import scaled
 from fkg.vision.images.decoding import decode
-from fkg.vision.person_detection import PersonDetector, detector_pixels
+from fkg.vision.person_detection import PersonDetector
 
 
 def prepare_crops(
@@ -48,7 +48,7 @@ def crop_people(annotations: PhotoAnnotations, detector: PersonDetector, taxonom
         annotation.resize(picture.width, picture.height)
     if any(annotation.lacks_people() for annotation in annotations):
         image = picture.image
-        boxes = detector.find([image], [detector_pixels(image)])[0].readable
+        boxes = detector.find([picture.pixels])[0].readable
         detected = [scaled(box, picture.width / image.width, picture.height / image.height) for box in boxes]
     return [
         crop_person(person, picture)

@@ -19,6 +19,7 @@ from fkg.vision.models.context import ContextModel
 from fkg.vision.models.heads import MASKED_LOGIT
 from fkg.vision.models.questions import AGE_GROUP, CATEGORY, GENDER, INVISIBLE
 from fkg.vision.outfit_parts import PARTS
+from fkg.vision.runtime.batching import pixel_batch
 
 
 class LookRecogniser:
@@ -41,7 +42,7 @@ class LookRecogniser:
         }
 
     def recognise(self, crops: Sequence[Crop]) -> list[RecognisedLook]:
-        pixels = torch.stack([crop.pixels for crop in crops])
+        pixels = pixel_batch([crop.pixels for crop in crops], self.person_encoder.encoder.device)
         encoded = self.person_encoder(pixels)
         embeddings = self.embedder(pixels, encoded)
         output = self.context(encoded.features, encoded.worn)

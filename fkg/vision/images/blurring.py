@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from io import BytesIO
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image
 
 from fkg.domain.cutouts import encode_cutouts
 from fkg.domain.records import Box
-from fkg.vision.images.crops import area, intersection_area, scaled
+from fkg.vision.images.crops import area, intersection_area, resized, scaled
 from fkg.vision.images.cutouts import find_cutouts
 from fkg.vision.images.decoding import DecodedPhoto
 from fkg.vision.looks import RecognisedLook
@@ -32,6 +33,8 @@ HEAD_OF_HEIGHT, HEAD_OF_BREADTH = 0.15, 0.6
 LYING = 1.3
 # Less than this share of the picture is only fragments, from unreliable masks.
 MIN_SHOWN = 0.06
+# The sharp area shrinks by this share of the picture's height, however fine the masks are.
+EROSION = 1 / 80
 
 
 def blurred_picture(
@@ -43,21 +46,18 @@ def blurred_picture(
     A `monochrome` photo gives no cut-outs, which would show a garment in the wrong colour on a board.
     """
     heads = [*_own_head(look), *(_bystander(box, look.crop.box) for box in everyone if box != look.crop.box)]
-    shown = (look.masks[_shown_parts(look)].sum(axis=0, dtype=np.float32) > MIN_PROBABILITY) & ~_inside(heads, look)
-    # Shrinking by a cell keeps the soft edge, and the mask's own imprecision, on the clothes.
-    sharp_mask = Image.fromarray(shown).convert("L").filter(ImageFilter.MinFilter(3))
-    if np.asarray(sharp_mask).mean() < 255 * MIN_SHOWN:
+    clothes = torch.from_numpy(look.masks[_shown_parts(look)]).float().sum(dim=0).numpy() > MIN_PROBABILITY
+    shown = _eroded(clothes & ~_inside(heads, look))
+    if shown.mean() < MIN_SHOWN:
         return None
     image, window = picture.image, look.crop.window
-    x0, y0, x1, y1 = scaled(window, image.width / picture.width, image.height / picture.height)
-    # Scaling there and back can round an edge to just outside the image.
-    source = x0, y0, min(x1, image.width), min(y1, image.height)
-    sharp = image.resize(_fit(window, SIDE), Image.Resampling.BILINEAR, source)
+    source = scaled(window, image.width / picture.width, image.height / picture.height)
+    sharp = Image.fromarray(resized(picture.pixels, _fit(window, SIDE), source).permute(1, 2, 0).numpy())
+    sharp_mask = Image.fromarray(shown).convert("L")
     blur = sharp.resize(_fit(window, BLUR_SIDE), Image.Resampling.BOX).resize(sharp.size, Image.Resampling.BICUBIC)
     result = Image.composite(sharp, blur, sharp_mask.resize(sharp.size, Image.Resampling.BILINEAR))
-    result.info.clear()
     file = BytesIO()
-    cutouts = [] if monochrome else list(find_cutouts(look, np.asarray(sharp_mask) > 0))
+    cutouts = [] if monochrome else list(find_cutouts(look, shown))
     result.save(file, "JPEG", quality=80, comment=encode_cutouts(cutouts))
     return file.getvalue()
 
@@ -68,15 +68,24 @@ def _shown_parts(look: RecognisedLook) -> list[int]:
     return [index for index in SHOWN if not (has_hijab and PARTS[index] == "scarf")]
 
 
+def _eroded(grid: Grid) -> Grid:
+    """Shrinking keeps the soft edge, and the mask's own imprecision, on the clothes."""
+    for _ in range(max(1, round(EROSION * len(grid)))):
+        wider = np.pad(grid, 1, "edge")
+        rows = wider[:-2] & wider[1:-1] & wider[2:]
+        grid = rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:]
+    return grid
+
+
 def _own_head(look: RecognisedLook) -> list[Box]:
     """Everything at head height; for someone lying down, both ends too."""
     x0, y0, x1, y1 = look.crop.window
     width, height = x1 - x0, y1 - y0
-    body = look.masks[0] > 0.5
+    filled = (look.masks[0] > 0.5).mean(axis=1)
     # Not the box's width, which an outstretched arm doubles.
-    breadth = width * np.quantile(body.mean(axis=1), 0.75)
+    breadth = width * np.quantile(filled, 0.75)
     # A raised hand can put the box's top far above the head.
-    crown = y0 + height * np.argmax(body.mean(axis=1) * width > 0.25 * breadth) / len(body)
+    crown = y0 + height * np.argmax(filled * width > 0.25 * breadth) / len(filled)
     zones: list[Box] = [(x0, y0, x1, crown + max(HEAD_OF_HEIGHT * height, HEAD_OF_BREADTH * min(breadth, height)))]
     if width > LYING * height:
         zones += [(x0, y0, x0 + width / 4, y1), (x1 - width / 4, y0, x1, y1)]

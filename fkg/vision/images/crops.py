@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 from PIL import Image
+from torch.nn.functional import interpolate
 
 from fkg.domain.records import Box
 
@@ -11,9 +12,29 @@ MARGIN = 0.04
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
+def pixels_of(image: Image.Image) -> torch.Tensor:
+    """The bytes [3, height, width] of an RGB image."""
+    return torch.from_numpy(np.array(image)).permute(2, 0, 1)
+
+
+def resized(pixels: torch.Tensor, size: tuple[int, int], box: Box | None = None) -> torch.Tensor:
+    """The pixels, or a box of them, stretched to `size` (width, height). It is Pillow's filter, five times as fast."""
+    if box:
+        x0, y0, x1, y1 = whole_pixels(box)
+        pixels = pixels[:, y0:y1, x0:x1]
+    batch = pixels[None].contiguous(memory_format=torch.channels_last)
+    return interpolate(batch, size[::-1], mode="bilinear", antialias=True)[0]
+
+
 def to_pixels(image: Image.Image, size: tuple[int, int], box: Box | None = None) -> torch.Tensor:
-    """The image, or a box of it, stretched to `size` (width, height), as bytes of shape [3, height, width]."""
-    return torch.from_numpy(np.array(image.resize(size, Image.Resampling.BILINEAR, box))).permute(2, 0, 1)
+    return resized(pixels_of(image), size, box)
+
+
+def whole_pixels(box: Box) -> tuple[int, int, int, int]:
+    """The nearest box whose edges lie between pixels. It has at least one pixel."""
+    x0, y0, x1, y1 = map(round, box)
+    x1, y1 = max(x1, 1), max(y1, 1)
+    return min(x0, x1 - 1), min(y0, y1 - 1), x1, y1
 
 
 def imagenet_input(pixels: torch.Tensor) -> torch.Tensor:

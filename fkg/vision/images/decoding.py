@@ -3,14 +3,18 @@
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from fkg.domain.errors import FkgError
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 register_heif_opener()
 
@@ -22,6 +26,8 @@ Image.MAX_IMAGE_PIXELS = MOST_PIXELS // 2
 warnings.filterwarnings("ignore", module=r"PIL\.")
 # Enough for the smallest person who is read to fill a crop.
 WORKING_SIDE = 1280
+# Shrinking takes longer than decoding, so a photo up to this size, as most apps serve them, is left as it is.
+LONGEST_SIDE = 1600
 
 
 class UnreadablePhotoError(FkgError):
@@ -35,6 +41,13 @@ class DecodedPhoto:
     image: Image.Image
     width: int
     height: int
+
+    @cached_property
+    def pixels(self) -> "Tensor":
+        """The bytes [3, height, width] of `image`. Decoding alone does not wait for PyTorch to load."""
+        from fkg.vision.images.crops import pixels_of
+
+        return pixels_of(self.image)
 
 
 def decode(data: bytes) -> DecodedPhoto:
@@ -67,7 +80,8 @@ def _small_srgb(image: Image.Image) -> Image.Image:
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     mode = "RGBA" if image.has_transparency_data else "CMYK" if image.mode == "CMYK" else "RGB"
     image = image if image.mode == mode else image.convert(mode)
-    image.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.BILINEAR)
+    if max(image.size) > LONGEST_SIDE:
+        image.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.BILINEAR)
     if mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     if isinstance(profile, bytes) and (transform := _to_srgb(profile, image.mode)):

@@ -5,13 +5,14 @@ before a white wall, where the wearer's skin differs from the greys that are as 
 """
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 import torch
 from msgspec.structs import replace
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.functional import adaptive_avg_pool2d, avg_pool2d
+from torch.nn.functional import adaptive_avg_pool2d
 
 from fkg.domain.records import Person
 
@@ -51,9 +52,14 @@ def without_colors(person: Person) -> Person:
 
 def _cells(pixels: Tensor) -> Tensor:
     """[rows, columns, means]: of the two colour differences, then of each power of the brightness."""
-    brightness, *color = torch.tensordot(YCBCR, pixels.float(), dims=1)
-    powers = (brightness / 127.5 - 1).expand(DEGREE, -1, -1).cumprod(dim=0)
-    return avg_pool2d(torch.stack([*color, torch.ones_like(brightness), *powers]), CELL).permute(1, 2, 0)
+    planes = torch.ones(3 + DEGREE, *pixels.shape[1:])
+    planes[[3, 0, 1]] = torch.tensordot(YCBCR, pixels.float(), dims=1)
+    brightness = planes[3].div_(127.5).sub_(1)
+    for lower, power in pairwise(planes[3:]):
+        torch.mul(lower, brightness, out=power)
+    # Summing one axis after the other is several times as fast as average pooling.
+    sums = planes.unflatten(1, (-1, CELL)).sum(dim=2).unflatten(2, (-1, CELL)).sum(dim=3)
+    return sums.permute(1, 2, 0) / CELL**2
 
 
 def _cells_on(crop: Tensor, mask: Tensor) -> Tensor:

@@ -9,6 +9,7 @@ from fkg.vision.images.crops import PERSON_SIZE
 from fkg.vision.models.networks import blank_pixels, load_network
 from fkg.vision.models.siglip import PATCH, SCENE_SIZE, WIDTH
 from fkg.vision.outfit_parts import PARTS
+from fkg.vision.runtime.batching import pixel_batch
 
 
 class ImageEncoder:
@@ -27,7 +28,7 @@ class ImageEncoder:
         """One unit embedding for each part, given as weights [batch, parts, patches] on a person's last tokens."""
         return self._pool(tokens, regions)[0]
 
-    def embed(self, pixels: Tensor) -> Tensor:
+    def embed(self, scenes: Sequence[Tensor] | Tensor) -> Tensor:
         """One unit embedding for each whole scene."""
-        tokens = self(pixels)[-1]
-        return self.pool(tokens, torch.ones(len(tokens), 1, tokens.shape[1], device=self.device))[:, 0]
+        tokens = self(pixel_batch(list(scenes), self.device))[-1]
+        return self.pool(tokens, torch.ones(len(tokens), 1, tokens.shape[1], device=self.device))[: len(scenes), 0]

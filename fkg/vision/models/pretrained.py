@@ -1,9 +1,12 @@
 """The pretrained networks, in PyTorch. Importing this takes seconds, so the compiled path does it only to compile."""
 
+from itertools import pairwise
+
 import torch
 import transformers
 from torch import Tensor, nn
 from torch.nn.functional import normalize
+from torch.nn.utils import fuse_conv_bn_weights
 from torchvision.ops import box_convert
 
 from fkg.vision.images.crops import imagenet_input
@@ -21,12 +24,24 @@ class DetrPersonDetector(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.detr = transformers.DetrForObjectDetection.from_pretrained(fetch(DETR))
+        _fold_batch_norms(self.detr.model.backbone)
 
     def forward(self, pixels: Tensor) -> tuple[Tensor]:
         """Candidates [batch, candidates, 5]: a box, in shares of the picture, and a score."""
         found = self.detr(imagenet_input(pixels).to(self.detr.dtype))
         boxes = box_convert(found.pred_boxes.float(), "cxcywh", "xyxy").clamp(0, 1)
         return (torch.cat([boxes, found.logits.float().softmax(dim=-1)[..., PERSON_CLASS, None]], dim=-1),)
+
+
+def _fold_batch_norms(network: nn.Module) -> None:
+    """Each becomes part of the convolution before it, which saves a GPU two passes over every feature map."""
+    for (_, layer), (name, norm) in pairwise(list(network.named_modules())):
+        if isinstance(layer, nn.Conv2d) and (state := dict(norm.named_buffers(recurse=False))):
+            mean, variance, scale, shift = (state[key] for key in ("running_mean", "running_var", "weight", "bias"))
+            layer.weight, layer.bias = fuse_conv_bn_weights(
+                layer.weight, layer.bias, mean, variance, 1e-5, scale, shift
+            )
+            network.set_submodule(name, nn.Identity())
 
 
 class PatchEncoder(nn.Module):

@@ -1,6 +1,7 @@
 """Where the models run, and in which precision."""
 
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ CPU = torch.device("cpu")
 # What a worker may take, on the GPU and on the host alike, with the text encoder and full batches.
 WORKER_BYTES = 5 * 2**30
 CORES_PER_WORKER, MOST_WORKERS = 2, 8
+# Apple's backend, CUDA's driver, cuBLAS and cuDNN raise a plain RuntimeError, with one of these texts.
+OUT_OF_MEMORY = r"out of memory|Invalid buffer size|_ALLOC(ATION)?_FAILED"
 PYTORCH_BUILDS = "https://pytorch.org/get-started/locally"
 
 # `why_gpu_is_unused` says the same in one line.
@@ -72,11 +75,17 @@ def workers_that_fit() -> int:
     return max(1, min(memory // WORKER_BYTES, machine.cores() // CORES_PER_WORKER, MOST_WORKERS))
 
 
+def is_out_of_memory(error: RuntimeError) -> bool:
+    return isinstance(error, torch.OutOfMemoryError) or bool(re.search(OUT_OF_MEMORY, str(error)))
+
+
 @contextmanager
 def explain_out_of_memory() -> Iterator[None]:
     try:
         yield
-    except torch.OutOfMemoryError as error:
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
         raise FkgError("The GPU has too little free memory. Free some, or set FKG_DEVICE=cpu.") from error
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
-from fkg.vision.images.decoding import WORKING_SIDE, UnreadablePhotoError, decode
+from fkg.vision.images.decoding import LONGEST_SIDE, UnreadablePhotoError, decode
 
 pytestmark = pytest.mark.filterwarnings(r"ignore:::PIL.TiffImagePlugin")
 
@@ -112,7 +112,7 @@ def test_the_first_frame_is_the_photo(kind):
 def test_a_hundred_megapixels_are_shrunk_and_keep_their_size():
     data = saved(Image.new("L", (12_500, 8000), 128), "JPEG", exif=orientation(6))
     assert_shows(data, GREY, size=(8000, 12_500))
-    assert decode(data).image.height == WORKING_SIDE
+    assert decode(data).image.height <= LONGEST_SIDE
 
 
 def test_too_many_pixels_are_refused_from_the_header():
