@@ -17,6 +17,7 @@ from benchmarks.shop_data import read_outfits
 from fkg.domain.styles import kinds
 from fkg.domain.taxonomy import SHIPPED_FILE, Taxonomy, read_taxonomy
 from fkg.folders import cache_folder, write_atomically
+from fkg.knowledge.concepts.lexicon import key_of
 from fkg.knowledge.recommend.titles.parsing import TitleParser
 from fkg.knowledge.recommend.titles.shop_words import entries, shop_words, words_of
 from fkg.knowledge.recommend.titles.token_model import MODEL_FILE, NO_GARMENT, TitleModel, pack_names, title_model, unit
@@ -86,8 +87,11 @@ def quantised(words: Sequence[str], table: Numbers) -> dict[str, Numbers]:
 
 def short_examples(taxonomy: Taxonomy) -> Iterator[Example]:
     written = tomllib.loads((FOLDER / "model_titles.toml").read_text(encoding="utf-8"))
-    for kind, listed in [*written.items(), *shop_words()["garments"].items(), ("none", shop_words()["other_products"])]:
+    for kind, listed in [*written.items(), ("none", shop_words()["other_products"])]:
         yield from ((text, (NO_GARMENT if kind == "none" else kind,)) for text in entries(listed))
+    nouns = TitleParser(taxonomy).lexicon.kinds
+    for listed in shop_words()["garments"].values():
+        yield from ((text, (nouns[key_of(text)],)) for text in entries(listed))
     for kind, label in kinds(taxonomy).items():
         yield from ((text, (kind,)) for text in (label.phrase, *label.synonyms, *label.narrower))
     with (FOLDER / "model_texts.csv").open(encoding="utf-8") as file:

@@ -82,7 +82,7 @@ def where_to_wear(rows):
 def concepts(rows):
     looks = {row["style"]["name"]: row["looks"] for row in rows}
     assert looks["ankle boots"] > 30
-    assert looks["hanbok"] < 5
+    assert looks["dirndl"] < 5
 
 
 def occasion(answer):

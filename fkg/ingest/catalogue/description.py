@@ -13,15 +13,15 @@ from fkg.domain.records import Garment, Person
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.catalogue.cache import setup_of
-from fkg.knowledge.catalogue.completion import usual_gender
 from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.rules.wearer import usual_gender
 from fkg.knowledge.recommend.titles.parsing import TitleParser
 from fkg.knowledge.recommend.titles.reader import read_titles
 from fkg.knowledge.recommend.titles.shop_words import plain
 from fkg.knowledge.recommend.titles.wearers import wearer_in, wearer_words
 
 # Raise it with any change here that can change a style or a wearer. Products are then described again when added.
-CODE_VERSION = 1
+CODE_VERSION = 2
 # Such as "Apparel & Accessories > Clothing > Coats & Jackets".
 LEVELS, ALTERNATIVES = re.compile(r">|\s/\s"), re.compile(r"[&,/]|\band\b")
 ATTRIBUTE_COLUMNS = ("color", "material", "pattern")

@@ -4,23 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-import numpy as np
-
-from fkg.domain.styles import Style
 from fkg.knowledge.catalogue.catalogue import Catalogue, ProductFilter
-from fkg.knowledge.catalogue.mismatches import mismatches
-from fkg.knowledge.catalogue.slots import ways_to_complete
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.recommend.completion import Completion, OutfitCompleter, Suggestion
 from fkg.knowledge.recommend.garments import DescribedGarment
-from fkg.knowledge.recommend.scoring import ScoreWeights
-from fkg.knowledge.recommend.titles.shop_words import shop_words
+from fkg.knowledge.recommend.rules.wearer import implied_gender
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
-
-# The best of many products is the one whose learned compatibility errs most, as by a shared brand, so it is damped.
-SEARCH_WEIGHTS = ScoreWeights(learned=0.4 * ScoreWeights().learned)
-# What an accessory loses in the order while the outfit lacks clothes or shoes.
-EARLY_ACCESSORY = 2.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +26,7 @@ class OutfitQuestion:
     def with_wearer(self, catalogue: Catalogue) -> Self:
         """What the question leaves open about the wearer is taken from the garments. Else they are no child."""
         garments = self.garments(catalogue)
-        implied = [*(one.gender for one in garments), *(usual_gender(one.style) for one in garments)]
-        gender = self.among.gender or self.where.gender or next(filter(None, implied), None)
+        gender = self.among.gender or self.where.gender or implied_gender(garments)
         is_child = self.where.for_children
         if is_child is None:
             age = self.among.age_group
@@ -49,11 +37,6 @@ class OutfitQuestion:
     def candidate_rows(self, catalogue: Catalogue) -> Numbers:
         allowed = catalogue.filtered(self.where) & catalogue.of_kinds()
         return catalogue.articles(allowed & catalogue.other_articles(self.products) if self.products else allowed)
-
-
-def usual_gender(style: Style) -> str | None:
-    """For a garment of which nothing else says whom it is for."""
-    return "female" if style.category in shop_words()["womens_categories"] else None
 
 
 def complete_from_catalogue(
@@ -71,15 +54,11 @@ def complete_from_catalogue(
     if completer.abstention:
         return Completion([], [], [], abstention=completer.abstention)
     candidates, rows = catalogue.candidates, question.candidate_rows(catalogue)
-    ranker = OutfitCompleter(snapshot, wearing, question.among, kind, SEARCH_WEIGHTS) if variety else completer
-    scores = ranker.scores(candidates, rows)
-    lost = mismatches(candidates, wearing, catalogue.taxonomy)
-    if all(ways_to_complete((one.style.category for one in wearing), catalogue.taxonomy)):
-        lost += EARLY_ACCESSORY * catalogue.of_kinds("accessory")
-    rows = rows[candidates.varied_order(scores - variety * lost.take(rows), offset + first, variety, rows)[offset:]]
+    order, allowed = completer.best(candidates, offset + first, variety, rows)
+    rows = rows[order[offset:]]
     fits = completer.explain([candidates[row] for row in rows])
     suggestions = [
         Suggestion(candidates[row].style, product.id, fit, product)
         for row, product, fit in zip(rows, catalogue.products_at(rows), fits, strict=True)
     ]
-    return Completion(suggestions, [], [], int(np.isfinite(scores).sum()))
+    return Completion(suggestions, [], [], int(allowed.sum()))

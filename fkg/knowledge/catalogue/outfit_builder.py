@@ -2,19 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from fkg.knowledge.catalogue.catalogue import Catalogue
-from fkg.knowledge.catalogue.completion import SEARCH_WEIGHTS, OutfitQuestion
-from fkg.knowledge.catalogue.mismatches import later_mismatches, mismatches
+from fkg.knowledge.catalogue.completion import OutfitQuestion
 from fkg.knowledge.catalogue.shortlists import Shortlist, shortlists
-from fkg.knowledge.catalogue.slots import SHOES, Slot, ways_to_complete
 from fkg.knowledge.catalogue.usual_categories import optional_slots, suitable_rows
-from fkg.knowledge.recommend.completion import OutfitCompleter
+from fkg.knowledge.queries.summary import occasion_phrase
+from fkg.knowledge.recommend.completion import SEARCH_WEIGHTS, OutfitCompleter
+from fkg.knowledge.recommend.evidence import similar_occasion, why_too_few_posts
 from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.rules.dress_code import dress_code_effects
+from fkg.knowledge.recommend.rules.mismatches import later_mismatches, mismatches
+from fkg.knowledge.recommend.rules.slots import SHOES, Slot, ways_to_complete
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
 
 PAIRING_WEIGHTS = SEARCH_WEIGHTS._replace(popularity=0)
@@ -35,12 +39,19 @@ class OutfitBuilder:
     def __init__(
         self, snapshot: Snapshot, catalogue: Catalogue, question: OutfitQuestion, budget: float | None
     ) -> None:
+        self._asked = question.among
+        # Why the outfits go by another occasion's looks, or by all, if they do.
+        self.caveat = None
+        if cause := why_too_few_posts(snapshot, question.among):
+            similar = similar_occasion(snapshot, question.among)
+            question = replace(question, among=replace(question.among, occasion=similar))
+            where = occasion_phrase(similar) if similar else "anywhere"
+            self.caveat = f"{cause} This goes by the usual dress code, and by what people wear {where}."
         self._snapshot, self._catalogue, self.question = snapshot, catalogue, question
         self._given = question.garments(catalogue)
         self._prices = np.zeros(len(catalogue.price)) if budget is None else catalogue.price
         self._budget = (inf if budget is None else budget) + PRICE_TOLERANCE - self._cost(question.products)
         self._start = OutfitCompleter(snapshot, self._given, question.among, None, SEARCH_WEIGHTS)
-        self.abstention = self._start.abstention
         self._shortlists: dict[Slot, Shortlist] = {}
         self._unpaired: dict[Slot, Numbers] = {}
         self._used = Counter[object]()
@@ -51,8 +62,14 @@ class OutfitBuilder:
         if not self._budget >= 0:
             return []
         rows = self.question.candidate_rows(self._catalogue)
-        suitable = suitable_rows(self._snapshot, self._catalogue, rows, self.question.among)
-        return self._built(suitable, first) or (self._built(rows, first) if len(suitable) < len(rows) else [])
+        effects = dress_code_effects(self._snapshot, self._asked, self._catalogue.candidates)
+        proper = rows[effects.take(rows) == 0]
+        usual = suitable_rows(self._snapshot, self._catalogue, proper, self.question.among)
+        # Each holds the one before it, so those of one size are the same.
+        for some in {len(some): some for some in (usual, proper, rows)}.values():
+            if outfits := self._built(some, first):
+                return outfits
+        return []
 
     def _built(self, rows: Numbers, first: int) -> list[PartialOutfit]:
         catalogue, question = self._catalogue, self.question
@@ -84,7 +101,9 @@ class OutfitBuilder:
         slot, *later = outfit.slots_left
         shortlist, is_main = self._shortlists[slot], slot != SHOES or not outfit.rows
         scores = shortlist.scores + self._gains(slot, outfit.rows) - self._repetition(shortlist)
-        scores -= later_mismatches(shortlist.plain, [self._shortlists[one].plain for one in later])
+        scores -= later_mismatches(
+            shortlist.plain, [self._shortlists[one].plain for one in later], self._catalogue.taxonomy
+        )
         kept = sum(self._shortlists[one].prices.min() for one in later)
         scores[shortlist.prices > self._budget - self._cost(outfit.rows) - kept] = -inf
         if is_main:
@@ -111,7 +130,7 @@ class OutfitBuilder:
     def _gains(self, slot: Slot, rows: Sequence[int]) -> Numbers:
         """What it adds to the score of each product on the slot's shortlist that these have been chosen."""
         plain = self._shortlists[slot].plain
-        lost = mismatches(plain, self._garments(rows), self._catalogue.taxonomy)
+        lost = mismatches(self._snapshot, self.question.among, plain, self._garments(rows))
         if not rows:
             return -lost
         if slot not in self._unpaired:

@@ -12,6 +12,7 @@ from fkg.domain.products import FoundProduct
 from fkg.knowledge.catalogue.catalogue import Catalogue
 from fkg.knowledge.catalogue.completion import OutfitQuestion
 from fkg.knowledge.catalogue.outfit_builder import OutfitBuilder
+from fkg.knowledge.recommend.reasons import MAX_REASONS, Reason, ReasonBasis
 from fkg.knowledge.recommend.scoring import OutfitScore, clash, score_outfits
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
@@ -32,14 +33,7 @@ def recommend_outfits(
         genders = (replace(question.among, gender=gender) for gender in catalogue.genders)
         questions = [replace(question, among=among).with_wearer(catalogue) for among in genders]
     builders = [OutfitBuilder(snapshot, catalogue, one, budget) for one in questions]
-    if all(builder.abstention for builder in builders):
-        raise FkgError(builders[0].abstention)
-    turns = [
-        (turn, builder, outfit)
-        for builder in builders
-        if not builder.abstention
-        for turn, outfit in enumerate(builder.outfits(first))
-    ]
+    turns = [(turn, builder, outfit) for builder in builders for turn, outfit in enumerate(builder.outfits(first))]
     # Products for anybody can make the same outfit for two genders.
     distinct: dict[frozenset[int], tuple[OutfitBuilder, list[int]]] = {}
     for _, builder, outfit in sorted(turns, key=lambda turn: turn[0]):
@@ -48,7 +42,7 @@ def recommend_outfits(
     outfits = [
         outfit
         for builder in builders
-        for outfit in _scored(snapshot, catalogue, builder.question, [rows for one, rows in chosen if one is builder])
+        for outfit in _scored(snapshot, catalogue, builder, [rows for one, rows in chosen if one is builder])
     ]
     return sorted(outfits, key=lambda outfit: -outfit.fit.score)
 
@@ -62,11 +56,19 @@ def _check_wearable(catalogue: Catalogue, question: OutfitQuestion) -> None:
 
 
 def _scored(
-    snapshot: Snapshot, catalogue: Catalogue, question: OutfitQuestion, outfits: Sequence[Sequence[int]]
+    snapshot: Snapshot, catalogue: Catalogue, builder: OutfitBuilder, outfits: Sequence[Sequence[int]]
 ) -> list[RecommendedOutfit]:
+    question = builder.question
     garments = [[*question.wearing, *map(catalogue.garment_at, rows)] for rows in outfits]
     fits = score_outfits(snapshot, garments, question.among) if outfits else []
+    fits = [_hedged(fit, builder.caveat) if builder.caveat else fit for fit in fits]
     return [_recommended(catalogue, rows, fit) for rows, fit in zip(outfits, fits, strict=True)]
+
+
+def _hedged(fit: OutfitScore, caveat: str) -> OutfitScore:
+    """The caveat is also the first reason, so that a client that shows only reasons shows it."""
+    reasons = [Reason(caveat, 0, basis=ReasonBasis.RULE), *fit.reasons][:MAX_REASONS]
+    return fit._replace(backed_off=True, reasons=reasons, confidence=0, abstention=caveat)
 
 
 def _recommended(catalogue: Catalogue, rows: Sequence[int], fit: OutfitScore) -> RecommendedOutfit:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fkg.knowledge.catalogue.catalogue import Catalogue
-from fkg.knowledge.catalogue.slots import Slot
 from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.completion import OutfitCompleter
+from fkg.knowledge.recommend.rules.slots import Slot
 from fkg.knowledge.snapshot.snapshot import Numbers
 
 BEST = 60

@@ -3,13 +3,13 @@
 import numpy as np
 
 from fkg.knowledge.catalogue.catalogue import Catalogue
-from fkg.knowledge.catalogue.slots import SUIT, Slot
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.queries.rankings import Ranking, what_to_wear
 from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.completion import OutfitCompleter
-from fkg.knowledge.recommend.dress_code import is_formal
 from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.rules.rulebook import rulebook
+from fkg.knowledge.recommend.rules.slots import SUIT, Slot
 from fkg.knowledge.recommend.scoring import ScoreWeights
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot
 
@@ -21,7 +21,8 @@ UNSUITABLE = -0.6
 
 def optional_slots(snapshot: Snapshot, among: Slice) -> dict[str, Slot]:
     """The layers and the accessories that are usual in the slice, by their group."""
-    usual = {category for category, share in _shares(snapshot, among).items() if share >= USUAL_SHARE} - {*SUIT}
+    usual = {category for category, share in _shares(snapshot, among).items() if share >= USUAL_SHARE}
+    usual -= {*SUIT, *rulebook().personal}
     slots = {group: usual.intersection(snapshot.taxonomy.members(group)) for group in ("outer", "accessory")}
     return {group: tuple(sorted(slot)) for group, slot in slots.items() if slot}
 
@@ -42,7 +43,7 @@ def suitable_rows(snapshot: Snapshot, catalogue: Catalogue, rows: Numbers, among
         offered = np.bincount(kind, minlength=len(names)) > 0
         suits &= seen | ~np.isin(groups, groups[seen & offered])
     suitable: Numbers = rows[suits.take(kind)]
-    return suitable[~candidates.is_leisurewear.take(suitable)] if is_formal(among.occasion) else suitable
+    return suitable
 
 
 @cached_per_snapshot(maxsize=64)

@@ -4,6 +4,7 @@ import numpy as np
 
 from fkg.domain.concepts import SavedConcept
 from fkg.domain.styles import Style
+from fkg.domain.taxonomy import is_exact
 from fkg.knowledge.concepts.probes import taught
 from fkg.knowledge.concepts.starter import starter_categories, starter_probes
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot
@@ -11,8 +12,10 @@ from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapsh
 
 @cached_per_snapshot(maxsize=1)
 def concepts(snapshot: Snapshot) -> dict[str, Style]:
-    """By their phrase. A concept of a category that the taxonomy lacks is left out."""
-    categories = starter_categories() | {saved.phrase: saved.category for saved in snapshot.saved_concepts}
+    """By their phrase. Left out are those of a category that the taxonomy lacks, and starter ones that it names."""
+    named = snapshot.taxonomy.categories
+    categories = {phrase: category for phrase, category in starter_categories().items() if not is_exact(phrase, named)}
+    categories |= {saved.phrase: saved.category for saved in snapshot.saved_concepts}
     known = {category for category in {*categories.values()} if snapshot.taxonomy.members(category)}
     return {phrase: Style(category, (), phrase) for phrase, category in sorted(categories.items()) if category in known}
 

@@ -87,11 +87,11 @@ def what_to_wear(
     return [Worn(Style.from_key(key), among.occasion or "", support) for key, support in _top(facts, styles, ranking)]
 
 
-def most_worn(snapshot: Snapshot, among: Slice, kind: str | None, by: DimensionNames, first: int) -> list[Style]:
+def most_worn(snapshot: Snapshot, among: Slice, kind: str | None, by: DimensionNames, ranking: Ranking) -> list[Style]:
     """The styles of `what_to_wear` alone, which spares counting the wider set."""
     styles = style_matrix(snapshot, by)
-    facts = of_kind(styles, _count(snapshot, styles, [among.looks(snapshot)], None, Ranking()), kind)
-    return [*map(Style.from_key, best_with_keys(facts, styles, "weight", first)["key"])]
+    facts = of_kind(styles, _count(snapshot, styles, [among.looks(snapshot)], None, ranking), kind)
+    return [*map(Style.from_key, best_with_keys(facts, styles, ranking.rank, ranking.first)["key"])]
 
 
 def where_to_wear(snapshot: Snapshot, style: Style, among: Slice, ranking: Ranking) -> list[Worn]:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import CLOTHING_GROUPS, Taxonomy
 from fkg.knowledge.counting.filters import Slice
+from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.completion import OutfitCompleter
 from fkg.knowledge.recommend.evidence import FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.reasons import Reason
+from fkg.knowledge.recommend.rules.rulebook import are_in, rulebook
 from fkg.knowledge.recommend.scoring import OutfitScore, OutfitScorer, ScoreWeights, score_outfits
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
@@ -17,6 +19,8 @@ SWAPPED_GROUPS = (*CLOTHING_GROUPS, "shoes")
 CANDIDATES_PER_GARMENT = 8
 # A smaller gain says little.
 MIN_GAIN = 0.1
+# A garment is out of place if it scores less than this by itself and with the rest.
+OUT_OF_PLACE = -0.25
 # An accessory weighs little in its outfit, so leaving one off gains less.
 MIN_REMOVAL_GAIN = 0.05
 # The groups that cover each part of the body. What is left off must leave covered all that was.
@@ -52,31 +56,49 @@ def outfit_fit(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: S
 
 
 def suggest_swaps(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice) -> list[Swap]:
-    """The best swap for each garment that has a clear one, the largest gain first."""
+    """The best swap for each garment that is out of place and has a clear one, the largest gain first."""
     group_of = snapshot.taxonomy.group_of
     swaps = (
         max(_swaps_for(snapshot, old, wearing, among), key=lambda swap: swap.gain, default=None)
-        for old in dict.fromkeys(wearing)
+        for old in _out_of_place(snapshot, wearing, among)
         if group_of.get(old.style.category) in SWAPPED_GROUPS
     )
     return sorted((swap for swap in swaps if swap and swap.gain > MIN_GAIN), key=lambda swap: -swap.gain)
 
 
 def suggest_removals(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice) -> list[Removal]:
-    """The garments that the outfit is better without, the largest gain first.
-
-    A score is a mean, which rises without any garment that is below it. So the garment must also score below zero.
-    """
-    scorer, removals = OutfitScorer(snapshot, among, ScoreWeights(), wearing), []
-    for position, garment in enumerate(wearing):
-        rest = [*wearing[:position], *wearing[position + 1 :]]
+    """The garments that the outfit is better without, the largest gain first."""
+    removals = []
+    for garment, own in _out_of_place(snapshot, wearing, among).items():
+        rest = _without(wearing, garment)
         if not rest or _covered(rest, snapshot.taxonomy) != _covered(wearing, snapshot.taxonomy):
             continue
-        terms = [*scorer.outfit_terms(0, wearing), *scorer.outfit_terms(1, rest), *scorer.added_terms(2, garment, rest)]
-        before, after, own = scorer.scores(terms, 3)
-        if (gain := after.score - before.score) > MIN_REMOVAL_GAIN and own.score < -MIN_GAIN:
+        before, after = score_outfits(snapshot, [wearing, rest], among)
+        if (gain := after.score - before.score) > MIN_REMOVAL_GAIN:
             removals.append(Removal(garment.style, gain, [reason for reason in own.reasons if reason.effect < 0]))
     return sorted(removals, key=lambda removal: -removal.gain)
+
+
+def _out_of_place(
+    snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice
+) -> dict[DescribedGarment, OutfitScore]:
+    """Each with its score. Nearly any garment could be bettered a little, so advice is only about these."""
+    scorer = OutfitScorer(snapshot, among, ScoreWeights(), wearing)
+    if scorer.abstention or not wearing:
+        return {}
+    terms = [term for row, one in enumerate(wearing) for term in scorer.added_terms(row, one, _without(wearing, one))]
+    traditional = are_in(Candidates.unembedded(wearing), snapshot.taxonomy, "traditional")
+    return {
+        garment: own
+        for garment, own, is_traditional in zip(wearing, scorer.scores(terms, len(wearing)), traditional, strict=True)
+        if own.score < OUT_OF_PLACE and not is_traditional and garment.style.category not in rulebook().personal
+    }
+
+
+def _without(wearing: Sequence[DescribedGarment], garment: DescribedGarment) -> list[DescribedGarment]:
+    """If two are alike, the second stays."""
+    position = wearing.index(garment)
+    return [*wearing[:position], *wearing[position + 1 :]]
 
 
 def _covered(garments: Sequence[DescribedGarment], taxonomy: Taxonomy) -> list[bool]:
@@ -94,9 +116,8 @@ def _swaps_for(
     """
     rest, was = [garment for garment in wearing if garment != old], old.style
     completer = OutfitCompleter(snapshot, rest, among, snapshot.taxonomy.group_of[was.category])
-    if completer.abstention:
-        return
-    suggested = (each.style for each in completer.from_styles(("color",), CANDIDATES_PER_GARMENT).suggestions)
+    completion = completer.from_styles(("color",), CANDIDATES_PER_GARMENT, is_advice=True)
+    suggested = (each.style for each in completion.suggestions)
     candidates = [new for new in suggested if new.category != was.category or {*new.attributes} - {*was.attributes}]
     outfits = [outfit for one in [old, *map(DescribedGarment, candidates)] for outfit in ([one], [*rest, one])]
     alone_before, whole_before, *after = score_outfits(snapshot, outfits, among)

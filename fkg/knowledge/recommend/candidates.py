@@ -6,14 +6,15 @@ from itertools import chain
 from typing import Self
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.recommend.compatibility import embed_garments
-from fkg.knowledge.recommend.dress_code import are_leisurewear
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.simple_styles import parts_of
+from fkg.knowledge.recommend.titles.shop_words import MAX_CHARACTERS, any_of
 from fkg.knowledge.snapshot.snapshot import Mask, Numbers
 
 # The codes in `Candidates.gender`.
@@ -40,14 +41,26 @@ class Candidates:
         self.parts, columns = _numbered([*chain(*parts)])
         cells = np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, parts)])
         self.has_part = csr_array(cells, (len(parts), len(self.parts)))
+        self._titled: dict[str, Mask] = {}
 
     @classmethod
     def of(cls, taxonomy: Taxonomy, garments: Sequence[DescribedGarment], vectors: Numbers | None = None) -> Self:
         return cls(garments, embed_garments(taxonomy, garments) if vectors is None else vectors)
 
+    @classmethod
+    def unembedded(cls, garments: Sequence[DescribedGarment]) -> Self:
+        """For the rules, which need no vectors."""
+        return cls(garments, np.empty((len(garments), 0)))
+
+    def titled(self, listed: str) -> Mask:
+        """Whether each title has one of the listed words. The array is cached, so it must not be changed."""
+        if listed not in self._titled:
+            self._titled[listed] = self._titles.str.contains(f"(?i){any_of(listed).pattern}").to_numpy()
+        return self._titled[listed]
+
     @cached_property
-    def is_leisurewear(self) -> Mask:
-        return are_leisurewear([garment.text for garment in self._garments])
+    def _titles(self) -> pl.Series:
+        return pl.Series([(one.text or one.style.phrase)[:MAX_CHARACTERS] for one in self._garments], dtype=pl.String)
 
     def __len__(self) -> int:
         return len(self._garments)

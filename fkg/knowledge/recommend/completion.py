@@ -1,7 +1,6 @@
 """What to add to a partial outfit: from the styles that people wear, or from a catalogue."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -12,20 +11,27 @@ from fkg.domain.products import FoundProduct
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.style_numbering import DimensionNames
-from fkg.knowledge.queries.rankings import most_worn
+from fkg.knowledge.queries.rankings import Ranking, most_worn
 from fkg.knowledge.recommend.backoff import backoff_slices
-from fkg.knowledge.recommend.candidates import GENDERS, Candidates
+from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.compatibility import compatibilities, embed_garments, partners_of
-from fkg.knowledge.recommend.dress_code import TOO_CASUAL, is_formal
 from fkg.knowledge.recommend.evidence import FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.items import Item, read_items
+from fkg.knowledge.recommend.rules.dress_code import dress_code_effects
+from fkg.knowledge.recommend.rules.mismatches import early_accessories, mismatches
+from fkg.knowledge.recommend.rules.rulebook import rulebook
+from fkg.knowledge.recommend.rules.wearer import Wearer, usual_gender
 from fkg.knowledge.recommend.scoring import OutfitScore, OutfitScorer, ScoreTerm, ScoreWeights, clash
 from fkg.knowledge.recommend.simple_styles import parts_of
 from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot
 
 # The styles that are considered, of those that are worn most, unless more are asked for.
 CANDIDATES = 500
+# Nobody is advised to wear what fewer posts show.
+POSTS_FOR_ADVICE = 3
+# The best of many products is the one whose learned compatibility errs most, as by a shared brand, so it is damped.
+SEARCH_WEIGHTS = ScoreWeights(learned=0.4 * ScoreWeights().learned)
 # Two garments from one of these sets of groups are layers. One is suggested only if people wear the two together.
 LAYERED_GROUPS = [{"top", "full", "role"}, {"outer"}, {"bottom", "role"}]
 UNLIKELY_LAYER = "The outfit has a garment in its place, and people seldom layer the two."
@@ -67,7 +73,7 @@ def complete_outfit(
     if completer.abstention:
         return Completion([], [], [], abstention=completer.abstention)
     if items is None:
-        return completer.from_styles(by, first, offset)
+        return completer.from_styles(by, first, offset, variety, is_advice=bool(variety and not kind))
     return completer.from_items(items, first, offset, variety)
 
 
@@ -84,26 +90,34 @@ class OutfitCompleter:
         self._weights = weights or ScoreWeights()
         # Titles say more of what goes with them than styles do, which leaves less to popularity.
         self._popularity = self._weights.popularity / (2 if any(garment.text for garment in wearing) else 1)
-        self._among = _with_wearer(among, wearing)
-        self._for_child = among.age_group == "child" if among.age_group else any(one.for_child for one in wearing)
+        self._wearer = Wearer(among, wearing)
+        self._among = self._wearer.among
         self._scorer = OutfitScorer(snapshot, self._among, self._weights, wearing)
         self._wearing = [*map(self._scorer.settled, wearing)]
         self._shares = self._scorer.shares(zip(self._wearing))
         self.abstention = self._scorer.abstention
 
-    def from_styles(self, by: DimensionNames, first: int, offset: int = 0) -> Completion:
-        """The candidates are what is worn most in the slice, or in the first broader one where any that fit are."""
+    def from_styles(
+        self, by: DimensionNames, first: int, offset: int = 0, variety: float = 1.0, is_advice: bool = False
+    ) -> Completion:
+        """The candidates are what is worn most in the slice, or in the first broader one where any that fit are.
+
+        Advice rests on more posts. With no kind to choose among, its garments can all be added together.
+        """
+        ranking = Ranking(first=max(CANDIDATES, offset + first))
+        ranking = ranking._replace(min_posts=POSTS_FOR_ADVICE) if is_advice else ranking
         for step, among in enumerate(backoff_slices(self._snapshot, self._among, keep_occasion=False)):
-            worn = most_worn(self._snapshot, among, self._kind, by, max(CANDIDATES, offset + first))
+            worn = most_worn(self._snapshot, among, self._kind, by, ranking)
             candidates = Candidates.of(self._taxonomy, [*map(DescribedGarment, worn)])
-            scores = self.scores(candidates, same_dimensions=True)
-            if total := int(np.isfinite(scores).sum()):
-                page = [candidates[row] for row in candidates.varied_order(scores, offset + first, 0)[offset:]]
+            scores = self.scores(candidates, same_dimensions=True) - variety * self._lost(candidates)
+            ranked = [candidates[row] for row in candidates.varied_order(scores, len(candidates), 0)]
+            if ranked := self._wearable_together(ranked) if is_advice and not self._kind else ranked:
+                page = ranked[offset : offset + first]
                 suggestions = [
                     Suggestion(garment.style, None, fit._replace(backed_off=fit.backed_off or step > 0))
                     for garment, fit in zip(page, self.explain(page, same_dimensions=True), strict=True)
                 ]
-                return Completion(suggestions, [], [], total)
+                return Completion(suggestions, [], [], len(ranked))
         return Completion([], [], [])
 
     def from_items(self, items: Sequence[Item], first: int, offset: int = 0, variety: float = 1.0) -> Completion:
@@ -113,17 +127,28 @@ class OutfitCompleter:
                 unresolved.append(Unresolved(item.id, read))
             else:
                 ids.append(item.id)
-                garments.append(read)
+                garments.append(read._replace(gender=read.gender or usual_gender(read.style)))
         candidates = Candidates.of(self._taxonomy, garments)
-        scores, why_excluded = self.scores(candidates), cache(self._why_excluded)
+        (order, allowed), why_excluded = self.best(candidates, offset + first, variety), cache(self._why_excluded)
         excluded = [
-            Unresolved(ids[row], why_excluded(garments[row].style.category) or self._other_wearer(garments[row]))
-            for row in np.flatnonzero(np.isinf(scores))
+            Unresolved(ids[row], why_excluded(garments[row].style.category) or self._wearer.why_not(garments[row]))
+            for row in np.flatnonzero(~allowed)
         ]
-        page = candidates.varied_order(scores, offset + first, variety)[offset:]
+        page = order[offset:]
         fits = self.explain([garments[row] for row in page])
         suggestions = [Suggestion(garments[row].style, ids[row], fit) for row, fit in zip(page, fits, strict=True)]
         return Completion(suggestions, unresolved, excluded, len(garments) - len(excluded))
+
+    def best(
+        self, candidates: Candidates, first: int, variety: float, rows: Numbers | None = None
+    ) -> tuple[Numbers, Mask]:
+        """The positions of the best products among these rows, or among all, and whether each can be added."""
+        weights = SEARCH_WEIGHTS if variety else self._weights
+        scores = OutfitCompleter(self._snapshot, self._wearing, self._among, self._kind, weights).scores(
+            candidates, rows
+        )
+        lost = self._lost(candidates)[slice(None) if rows is None else rows]
+        return candidates.varied_order(scores - variety * lost, first, variety, rows), np.isfinite(scores)
 
     def scores(self, candidates: Candidates, rows: Numbers | None = None, same_dimensions: bool = False) -> Numbers:
         """The scores of `explain` for these rows, or for all, and minus infinity for what cannot be added.
@@ -139,13 +164,12 @@ class OutfitCompleter:
             np.array([bool(self._why_excluded(kind.category)) for kind in candidates.kinds])[candidates.kind]
         ] = -np.inf
         scores = scores[candidates.style[chosen]]
-        if is_formal(self._among.occasion):
-            scores[candidates.is_leisurewear[chosen]] += TOO_CASUAL
+        scores += dress_code_effects(self._snapshot, self._among, candidates)[chosen]
         if self._wearing:
             partners = partners_of(self._snapshot, embed_garments(self._taxonomy, self._wearing))
             fits = compatibilities(candidates.vectors[chosen], partners)
             scores += fits @ (self._weights.learned * np.array(self._shares, np.float32))
-        scores[~self._suits_wearer(candidates.gender[chosen], candidates.for_child[chosen])] = -np.inf
+        scores[~self._wearer.may_wear(candidates.gender[chosen], candidates.for_child[chosen])] = -np.inf
         return scores
 
     def explain(self, garments: Sequence[DescribedGarment], same_dimensions: bool = False) -> list[OutfitScore]:
@@ -155,6 +179,23 @@ class OutfitCompleter:
             terms.append(ScoreTerm(number, FactKind.POPULARITY, garment, popular, self._popularity))
             terms += self._scorer.added_terms(number, garment, self._wearing)
         return self._scorer.scores(terms, len(garments))
+
+    def _lost(self, candidates: Candidates) -> Numbers:
+        """What the rules take from each candidate in the order, but not from its score."""
+        lost = mismatches(self._snapshot, self._among, candidates, self._wearing)
+        return lost + early_accessories(candidates, self._wearing, self._taxonomy)
+
+    def _wearable_together(self, ranked: Sequence[DescribedGarment]) -> list[DescribedGarment]:
+        """The first for each place on the body."""
+        chosen: list[DescribedGarment] = []
+        for garment in ranked:
+            if not any(self._compete(garment.style.category, other.style.category) for other in chosen):
+                chosen.append(garment)
+        return chosen
+
+    def _compete(self, one: str, other: str) -> bool:
+        groups = {self._taxonomy.group_of[one], self._taxonomy.group_of[other]}
+        return clash(one, other, self._taxonomy) or any(groups <= layered for layered in LAYERED_GROUPS)
 
     def _counted(self, candidates: Candidates, same_dimensions: bool) -> Numbers:
         """For each distinct style. Its score is a sum over its simple styles, so each of those is measured once."""
@@ -181,10 +222,18 @@ class OutfitCompleter:
             return f"It is not of the category {self._kind}."
         if taxonomy.group_of[category] == "role":
             return "It is worn in a role, such as the bride's, and never recommended."
+        if category in rulebook().only_if_asked and self._kind != category:
+            return f"It is suggested only with the category {category}."
         for style, *_ in self._wearing:
+            if style.category == "suit" and category in self._bottoms_not_asked_for:
+                return "The suit has its own trousers."
             if clash(main_category(style), category, taxonomy):
                 return f"It cannot be worn with the {style.short_name(taxonomy)}."
         return UNLIKELY_LAYER if category in self._unlikely_layers else None
+
+    @cached_property
+    def _bottoms_not_asked_for(self) -> set[str]:
+        return set() if self._kind else {*self._taxonomy.members("full", "bottom")}
 
     @cached_property
     def _unlikely_layers(self) -> set[str]:
@@ -201,27 +250,3 @@ class OutfitCompleter:
             for given, other in np.argwhere(pairings <= 0)
             if any({group_of[worn[given]], group_of[categories[other]]} <= groups for groups in LAYERED_GROUPS)
         }
-
-    def _suits_wearer(self, gender: Numbers, for_child: Mask) -> Mask:
-        """A title that names a gender and no child is an adult's. If nothing is known of the wearer, all suit."""
-        wearer = self._among.gender
-        suits = (
-            (gender == 0) | (gender == GENDERS.index(wearer)) if wearer in GENDERS[1:] else np.ones(len(gender), bool)
-        )
-        if self._for_child:
-            suits &= for_child | (gender == 0)
-        elif wearer or self._among.age_group:
-            suits &= ~for_child
-        return suits
-
-    def _other_wearer(self, garment: DescribedGarment) -> str:
-        if garment.for_child and not self._for_child:
-            return "It is for children. To dress a child, set `ageGroup` to CHILD."
-        whom = {"female": ("women", "girls"), "male": ("men", "boys")}[garment.gender or ""]
-        return f"It is for {whom[garment.for_child]}."
-
-
-def _with_wearer(among: Slice, wearing: Sequence[DescribedGarment]) -> Slice:
-    """Whoever wears a men's blazer is taken for a man, unless the slice says otherwise."""
-    genders = {garment.gender for garment in wearing} - {None}
-    return replace(among, gender=genders.pop()) if len(genders) == 1 and not among.gender else among

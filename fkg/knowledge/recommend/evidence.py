@@ -1,6 +1,7 @@
 """The counted evidence in one slice, on simple styles: at the occasion, on the wearer and with each other."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from enum import IntEnum
 from functools import cache, partial
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from fkg.knowledge.queries.summary import occasion_phrase
 from fkg.knowledge.recommend import log_ratios
 from fkg.knowledge.recommend.backoff import Measure, backoff_slices, measure_with_backoff
 from fkg.knowledge.recommend.log_ratios import ENOUGH_POSTS, MAX_LOG_RATIO, slice_counts
+from fkg.knowledge.recommend.rules.rulebook import rulebook
 from fkg.knowledge.recommend.simple_styles import SimpleStyles, simple_styles
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot
 
@@ -81,14 +83,10 @@ class Evidence:
 
     def abstention(self) -> str | None:
         """Why nothing can be said of the occasion, if so."""
-        among = self.slices[FactKind.OCCASION][-1]
-        if not among.occasion or (posts := _posts_in(self._snapshot, among)) >= ENOUGH_POSTS:
+        if not (cause := why_too_few_posts(self._snapshot, self._among)):
             return None
-        whose = f" with a {among.gender} look" if among.gender else ""
-        return (
-            f"The graph has {posts} post{'s' * (posts != 1)}{whose} {occasion_phrase(among.occasion)}, and it takes "
-            f"{ENOUGH_POSTS} to judge by. Ingest more, or ask without the occasion."
-        )
+        similar = similar_occasion(self._snapshot, self._among)
+        return f"{cause} Ingest more, or ask {f'with the occasion {similar}' if similar else 'without the occasion'}."
 
     def columns_of(self, part: Style) -> list[tuple[int, float]]:
         """A simple style's column, or else those of its group's members, each with its share."""
@@ -112,13 +110,21 @@ class Evidence:
         facts, level = self._measured(kind, pairs), self.styles.level
         given, other = facts["given"].to_numpy(), facts["other"].to_numpy()
         log_ratio, expected = pl.col("log_ratio"), pl.col("expected")
+        is_plain = pl.Series(level[given] + level[other] == 0)
         if kind == FactKind.OCCASION:
-            expected = pl.max_horizontal(expected, pl.col("trials") * LEAST_EXPECTED_SHARE)
+            # A graph with no saris does not show where they are not worn.
+            is_common = ~self._are_of(other, rulebook().garments["traditional"].categories)
+            expected = pl.max_horizontal(expected, pl.col("trials") * LEAST_EXPECTED_SHARE * is_common)
         if kind in (FactKind.OCCASION, FactKind.PAIRING):
             # The usual smoothing would forgive a category that was expected and never seen.
-            unseen = (pl.col("count") == 0) & pl.Series(level[given] + level[other] == 0)
+            unseen = (pl.col("count") == 0) & is_plain
             log_ratio = pl.when(unseen).then((-expected.log1p()).clip(-MAX_LOG_RATIO)).otherwise(log_ratio)
+        is_exempt = self._are_of(other, rulebook().worn_anywhere)
+        if kind == FactKind.OCCASION:
+            log_ratio = pl.when(is_exempt).then(log_ratio.clip(0)).otherwise(log_ratio)
         if kind == FactKind.PAIRING:
+            is_exempt = (is_exempt | self._are_of(given, rulebook().worn_anywhere)) & is_plain
+            log_ratio = pl.when(is_exempt).then(log_ratio.clip(0)).otherwise(log_ratio)
             # Two mixes may share a member, which says nothing.
             log_ratio *= pl.Series(self.styles.category[given] != self.styles.category[other])
         seen = pl.max_horizontal("successes", expected)
@@ -144,6 +150,9 @@ class Evidence:
                 cached[key] = row.copy()
         return rows[:, others]
 
+    def _are_of(self, columns: Numbers, categories: Sequence[str]) -> pl.Series:
+        return pl.Series(np.isin(self.styles.category[columns], self._snapshot.positions(*categories)))
+
     def _measured(self, kind: FactKind, pairs: pl.DataFrame) -> pl.DataFrame:
         """A rare pair of attributes on the two halves of the body is `pooled` over all the garments that have them."""
         measure = partial(measure_with_backoff, self._snapshot, self.styles, slices=self.slices[kind])
@@ -155,6 +164,25 @@ class Evidence:
             return facts
         pooled = measure(facts.filter(to_pool)["given", "other"], log_ratios.measure_halves)
         return pl.concat([facts.filter(~to_pool), pooled.with_columns(pooled=True)])
+
+
+def why_too_few_posts(snapshot: Snapshot, among: Slice) -> str | None:
+    """None if there are enough at the slice's occasion, or if it has no occasion."""
+    among = backoff_slices(snapshot, among, keep_occasion=True)[-1]
+    if not among.occasion or (posts := _posts_in(snapshot, among)) >= ENOUGH_POSTS:
+        return None
+    whose = f" with a {among.gender} look" if among.gender else ""
+    return (
+        f"The graph has {posts} post{'s' * (posts != 1)}{whose} {occasion_phrase(among.occasion)}, and it takes "
+        f"{ENOUGH_POSTS} to judge by."
+    )
+
+
+def similar_occasion(snapshot: Snapshot, among: Slice) -> str | None:
+    """One at which people dress as at the slice's, and which has enough posts."""
+    names = rulebook().similar_occasions.get(among.occasion or "", [])
+    known = (name for name in names if name in snapshot.taxonomy.occasions)
+    return next((name for name in known if not why_too_few_posts(snapshot, replace(among, occasion=name))), None)
 
 
 def _mix(snapshot: Snapshot, slices: Sequence[Slice], style: Style) -> list[MixMember]:

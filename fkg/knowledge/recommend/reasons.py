@@ -10,6 +10,7 @@ from fkg.knowledge.counting.support import TIE_DECIMALS, Support
 from fkg.knowledge.queries.summary import PEOPLE, occasion_phrase
 from fkg.knowledge.recommend.evidence import Evidence, FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.rules.rulebook import DressCode
 
 MAX_REASONS = 3
 # The support of a reason that is not counted.
@@ -43,13 +44,13 @@ def clash_reason(one: Style, other: Style, effect: float, taxonomy: Taxonomy) ->
     return Reason(text, effect, basis=ReasonBasis.RULE)
 
 
-def too_casual_reason(garment: DescribedGarment, occasion: str, effect: float) -> Reason:
-    text = f"{garment.text[:QUOTED_CHARACTERS]}: too casual {occasion_phrase(occasion)}"
-    return Reason(text, effect, basis=ReasonBasis.RULE)
+def dress_code_reason(garment: DescribedGarment, code: DressCode, occasion: str, taxonomy: Taxonomy) -> Reason:
+    text = f"{_quoted(garment, taxonomy)}: {code.verdict} {occasion_phrase(occasion)}"
+    return Reason(text, code.effect, basis=ReasonBasis.RULE)
 
 
 def learned_reason(one: DescribedGarment, other: DescribedGarment, effect: float, taxonomy: Taxonomy) -> Reason:
-    first, second = (garment.text[:QUOTED_CHARACTERS] or garment.style.short_name(taxonomy) for garment in (one, other))
+    first, second = _quoted(one, taxonomy), _quoted(other, taxonomy)
     text = f"{second} with {first}: the learned model finds them {'a good' if effect > 0 else 'a poor'} match"
     return Reason(text, effect, basis=ReasonBasis.LEARNED)
 
@@ -81,6 +82,10 @@ def counted_reason(
     broader = " (counted with fewer filters)" if fact["step"] else ""
     text = f"{' '.join(filter(None, subject))}: {about}{_how_many(support, fact['rare'])} looks{against}{broader}"
     return Reason(text, fact["effect"], support)
+
+
+def _quoted(garment: DescribedGarment, taxonomy: Taxonomy) -> str:
+    return garment.text[:QUOTED_CHARACTERS] or garment.style.short_name(taxonomy)
 
 
 def _is_bare(style: Style) -> bool:

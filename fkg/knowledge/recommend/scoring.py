@@ -15,12 +15,13 @@ from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.support import TIE_DECIMALS
 from fkg.knowledge.recommend import reasons
+from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.compatibility import embed_garments, limited, partners_of
-from fkg.knowledge.recommend.dress_code import TOO_CASUAL, are_leisurewear, is_formal
 from fkg.knowledge.recommend.evidence import Evidence, FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.log_ratios import MAX_LOG_RATIO
 from fkg.knowledge.recommend.reasons import MAX_REASONS, Reason
+from fkg.knowledge.recommend.rules.dress_code import breaches
 from fkg.knowledge.recommend.simple_styles import parts_of
 from fkg.knowledge.recommend.titles.reader import read_titles
 from fkg.knowledge.snapshot.snapshot import Snapshot
@@ -96,11 +97,11 @@ class OutfitScorer:
     ) -> None:
         """The only estimated styles that it can score are those among `garments`."""
         self._snapshot, self._taxonomy, self._weights = snapshot, snapshot.taxonomy, weights
-        self._occasion = among.occasion
+        self._among = among
         self.evidence = Evidence(snapshot, among, (garment.style for garment in garments))
         self.abstention = self.evidence.abstention()
         # The kinds of fact that a garment has by itself.
-        self.own_kinds = [FactKind.OCCASION] * bool(among.occasion and not self.abstention)
+        self.own_kinds = [FactKind.OCCASION] * bool(among.occasion)
         self.own_kinds += [FactKind.WEARER] * bool(among.gender)
 
     def main_category(self, style: Style) -> str:
@@ -139,7 +140,9 @@ class OutfitScorer:
     def scores(self, terms: Sequence[ScoreTerm], count: int) -> list[OutfitScore]:
         """Those with the numbers up to `count`."""
         clashes = [term for term in terms if self._clashes(term)]
-        terms = [term for term in terms if not self._clashes(term)]
+        against = [*self._breaches([term for term in terms if term.kind == FactKind.OCCASION])]
+        uncounted = FactKind.OCCASION if self.abstention else None
+        terms = [term for term in terms if not self._clashes(term) and term.kind != uncounted]
         facts, totals, found = self._facts(terms), np.zeros(count), defaultdict(list)
         np.add.at(totals, facts["score"].to_numpy(), facts["effect"].to_numpy())
         for number, _, given, other, weight in clashes:
@@ -147,7 +150,7 @@ class OutfitScorer:
             found[number].append(
                 reasons.clash_reason(given.style, other.style, -MAX_LOG_RATIO * weight, self._taxonomy)
             )
-        for number, reason in self._too_casual(terms):
+        for number, reason in against:
             totals[number] += reason.effect
             found[number].append(reason)
         for (number, _, given, other, _), effect in self._learned(terms):
@@ -176,12 +179,12 @@ class OutfitScorer:
             return False
         return clash(self.main_category(term.given.style), self.main_category(term.other.style), self._taxonomy)
 
-    def _too_casual(self, terms: Sequence[ScoreTerm]) -> Iterable[tuple[int, Reason]]:
-        """A reason against each piece of leisurewear at a formal occasion, with the number of its score."""
-        if self._occasion and is_formal(self._occasion):
-            own = [term for term in terms if term.kind == FactKind.OCCASION]
-            for term in compress(own, are_leisurewear([term.given.text for term in own])):
-                yield term.score, reasons.too_casual_reason(term.given, self._occasion, TOO_CASUAL * term.weight)
+    def _breaches(self, terms: Sequence[ScoreTerm]) -> Iterable[tuple[int, Reason]]:
+        """Each with the number of its score. It counts in full, since the other garments do not make up for it."""
+        garments, occasion = Candidates.unembedded([term.given for term in terms]), self._among.occasion or ""
+        for code, breaks in breaches(self._snapshot, self._among, garments):
+            for term in compress(terms, breaks):
+                yield term.score, reasons.dress_code_reason(term.given, code, occasion, self._taxonomy)
 
     def _learned(self, terms: Sequence[ScoreTerm]) -> Iterable[tuple[ScoreTerm, float]]:
         """Each pairing, with what the compatibility of its garments adds."""

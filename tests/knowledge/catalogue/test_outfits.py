@@ -99,5 +99,18 @@ def test_outfits_are_built_around_what_is_given(recommend):
         recommend(wearing=["skirt"], products=["blue dress female"])
     with pytest.raises(FkgError, match="is no garment"):
         recommend(products=["lipstick"])
-    with pytest.raises(FkgError, match="wedding"):
-        recommend(occasion="wedding")
+
+
+@pytest.mark.parametrize(("occasion", "basis"), [("wedding", "at a conference"), ("gala", "anywhere")])
+def test_an_occasion_with_too_few_posts_gets_proper_outfits_that_say_so(recommend, occasion, basis):
+    outfits = recommend(occasion=occasion, gender="male")
+    assert {name for outfit in outfits for name in categories(outfit)} == {"shirt", "pants", "dress_shoes"}
+    for fit in (outfit.fit for outfit in outfits):
+        assert (fit.backed_off, fit.confidence, fit.reasons[0].text) == (True, 0, fit.abstention)
+        assert fit.abstention.startswith(f"The graph has 0 posts with a male look at a {occasion}")
+        assert fit.abstention.endswith(f"what people wear {basis}.")
+
+
+def test_a_wedding_guest_gets_no_white_dress(recommend):
+    dresses = {outfit.products[0].id for outfit in recommend(occasion="wedding", gender="female")}
+    assert dresses == {"black dress female", "blue dress female"}

@@ -5,6 +5,7 @@ from fkg.domain.errors import FkgError
 from fkg.domain.styles import Style
 from fkg.knowledge.concepts.starter import starter_categories, starter_probes
 from fkg.knowledge.concepts.understanding import StyleWords, understand
+from fkg.knowledge.concepts.vocabulary import concepts
 from tests.planted_concepts import embedding
 from tests.wardrobe import person, record
 
@@ -91,4 +92,7 @@ def test_a_question_that_cannot_be_answered_says_why(snapshot, words, message):
 def test_every_starter_concept_is_found_by_its_phrase_and_has_a_probe(snapshot):
     assert starter_probes().keys() == starter_categories().keys(), "run: python -m model_recipe.concepts"
     for phrase, category in starter_categories().items():
-        assert understand(snapshot, StyleWords(text=phrase)) == Style(category, (), phrase)
+        is_category = phrase in snapshot.taxonomy.categories
+        expected = Style(phrase) if is_category else Style(category, (), phrase)
+        assert understand(snapshot, StyleWords(text=phrase)) == expected
+        assert (phrase in concepts(snapshot)) != is_category

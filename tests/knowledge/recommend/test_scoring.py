@@ -109,10 +109,10 @@ def test_a_group_is_a_mix_of_its_members(town):
 def test_what_is_never_seen_at_an_occasion_counts_against(counted):
     work = {"occasion": "work"}
     snapshot = counted((60, "shirt pants tie", work), (60, "shirt pants", work), (200, "t_shirt jeans", {}))
-    odd, usual = scores(snapshot, "swimwear tie", "shirt pants", occasion="work")
+    odd, usual = scores(snapshot, "jumpsuit tie", "shirt pants", occasion="work")
 
     assert odd.score < -0.5 < 0.5 < usual.score
-    assert odd.reasons[0].text == "swimwear at work: 0 of 120 looks"
+    assert odd.reasons[0].text == "jumpsuit at work: 0 of 120 looks"
     assert odd.confidence < usual.confidence
 
 

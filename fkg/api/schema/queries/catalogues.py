@@ -38,7 +38,9 @@ class ProductPage:
 class RecommendedOutfit:
     products: list[Product] = field(description="Those of `withProducts` too. The clothes come first.")
     price: float | None = field(description="Of all its products. Null if one of them has none.")
-    fit: OutfitScore = field(description="Of the whole outfit, as `scoreOutfits` gives it.")
+    fit: OutfitScore = field(
+        description="Of the whole outfit. Its `abstention` says if the occasion had too few posts."
+    )
 
 
 @strawberry.type

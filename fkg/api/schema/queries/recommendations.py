@@ -20,7 +20,7 @@ MOST_VARIETY = 10
 ForOccasion = Annotated[str | None, argument(description="The occasion that the outfit is for.")]
 Outfit = Annotated[list[StyleInput], argument(description="The outfit's garments.")]
 Variety = Annotated[
-    float, argument(description="How far items that repeat a category and colour are pushed down. 0 orders by score.")
+    float, argument(description="How far repeats and mismatches are pushed down. 0 lists all, by score.")
 ]
 strawberry.enum(
     reasons.ReasonBasis,
@@ -66,7 +66,7 @@ class Unresolved:
 
 @strawberry.type(description="What to add to a partial outfit.")
 class Completion:
-    suggestions: list[Suggestion] = field(description="The best first, with repeats pushed down by `variety`.")
+    suggestions: list[Suggestion] = field(description="The best first, with repeats and mismatches pushed down.")
     unresolved: list[Unresolved] = field(description="The items that were not understood. The rest are still ranked.")
     excluded: list[Unresolved] = field(description="The items that cannot be added, such as a skirt to a dress.")
     total_count: int = field(description="The suggestions on all pages.")
@@ -97,7 +97,8 @@ class Removal:
 @strawberry.type
 class RecommendationQuery:
     @field(
-        description="What to add to a partial outfit. With `items` or a `catalogue`, ranks those products.",
+        description="What to add to a partial outfit: with no `category`, styles that can be worn together. "
+        "With `items` or a `catalogue`, ranks those products.",
         graphql_type=Completion,
     )
     def complete_outfit(
@@ -165,7 +166,7 @@ class RecommendationQuery:
         return info.context.count(advice.outfit_fit, garments, inputs.slice_of(among, occasion, taxonomy))
 
     @field(
-        description="The best swap for each of an outfit's clothes and shoes that has a clear one, by falling gain.",
+        description="The best swap for each of an outfit's clothes and shoes that is out of place, by falling gain.",
         graphql_type=list[Swap],
     )
     def swaps(

@@ -56,6 +56,9 @@ class TitleParser:
                 after = [term.key for term in clause if term.start > nouns[-1].start]
                 ends_it = all(key in self.lexicon.attributes or not key.isalpha() for key in after)
                 doubtful += [] if ends_it else nouns
+                # The pump of a "body lotion pump" is no shoe.
+                before = [one for one, other in pairwise(clause) if other == noun]
+                doubtful += [term for term in before if self.lexicon.kinds.get(term.key) == NO_GARMENT]
             elif nouns and not ANOTHER_THING.search(text, 0, clause[0].start):
                 doubtful.append(nouns[-1])
         return ParsedTitle(text, clauses, [*dict.fromkeys([noun, *doubtful])])

@@ -10,7 +10,7 @@ from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.concepts.lexicon import Term
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.titles.parsing import ParsedTitle, TitleParser
-from fkg.knowledge.recommend.titles.shop_words import MAX_CHARACTERS, shop_words
+from fkg.knowledge.recommend.titles.shop_words import MAX_CHARACTERS, any_of, shop_words
 from fkg.knowledge.recommend.titles.token_model import NO_GARMENT, title_model
 from fkg.knowledge.recommend.titles.wearers import wearer_in
 from fkg.knowledge.snapshot.snapshot import Numbers
@@ -18,7 +18,8 @@ from fkg.knowledge.snapshot.snapshot import Numbers
 # The model overrules the lexicon's choice of noun if it finds another this many times as likely.
 OVERRULING_ODDS = 10
 # A title with no known noun is a garment if the model gives all garments together this probability.
-LEAST_CHANCE = 0.5
+# To miss a garment is better than to offer a face powder as boots.
+LEAST_CHANCE = 0.7
 TITLES_PER_BATCH = 4096
 
 
@@ -47,6 +48,7 @@ class TitleReader:
         # For each category or group, which of the model's classes it stands for.
         self._classes = {kind: np.isin(self._model.classes, names) for kind, names in members.items()}
         self._womens = np.isin(self._model.classes, shop_words()["womens_categories"])
+        self._japanese = any_of(shop_words()["japanese_kimono"])
         self._groups = np.array([self._classes[group] for group in taxonomy.groups])
 
     def read(self, titles: Sequence[str]) -> list[DescribedGarment | None]:
@@ -60,6 +62,8 @@ class TitleReader:
         kind = self.parser.lexicon.kinds[noun.key] if noun else self._likely_group(chances)
         if kind == NO_GARMENT:
             return None
+        if kind == "kimono" and self._is_cardigan(parsed):
+            kind = "cardigan"
         # "Black shoes" are any shoes, but the other words of a title tell which.
         if kind not in self._taxonomy.categories and (not noun or self.parser.says_more(parsed)):
             possible = chances * self._classes[kind] * ~(self._womens & (gender == "male"))
@@ -74,6 +78,10 @@ class TitleReader:
         odds = np.array([chances[some].max() if some.any() else 1 for some in classes])
         odds[0] *= OVERRULING_ODDS
         return parsed.nouns[odds.argmax()]
+
+    def _is_cardigan(self, kimono: ParsedTitle) -> bool:
+        is_title = self.parser.says_more(kimono) and "cardigan" in self._taxonomy.categories
+        return is_title and not self._japanese.search(kimono.text)
 
     def _likely_group(self, chances: Numbers) -> str:
         of_groups = self._groups @ chances

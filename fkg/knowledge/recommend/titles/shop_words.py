@@ -33,6 +33,7 @@ def words_of(title: str) -> list[str]:
     return LETTERS.findall(plain(title))
 
 
+@cache
 def any_of(listed: str) -> regex.Pattern[str]:
     """Finds any of the entries as whole words, with spaces or punctuation between them."""
     choices = "|".join(entry.replace(" ", r"\W{1,2}") for entry in entries(listed))

@@ -6,6 +6,8 @@ from fkg.knowledge.catalogue.completion import OutfitQuestion, complete_from_cat
 from fkg.knowledge.catalogue.outfits import recommend_outfits
 from fkg.knowledge.catalogue.table import product_table
 from fkg.knowledge.counting.filters import Slice
+from fkg.knowledge.recommend.completion import complete_outfit
+from fkg.knowledge.recommend.items import Item
 from fkg.knowledge.recommend.titles.reader import read_titles
 
 
@@ -47,3 +49,28 @@ def test_clothes_do_not_repeat_a_colour(ask):
 def test_what_is_missing_comes_before_an_accessory(ask):
     asked = ask(["Brown Belt", "Black Oxfords"], ["Brown Trousers", "White Shirt"])
     assert complete_from_catalogue(*asked, None, 2, 0, 1).suggestions[0].item_id == "Black Oxfords"
+
+
+def first_item(snapshot, wearing, titles):
+    worn, items = read_titles(snapshot.taxonomy, wearing), [Item(title, text=title) for title in titles]
+    return complete_outfit(snapshot, worn, Slice(), None, items, (), 1).suggestions[0].item_id
+
+
+@pytest.mark.parametrize(
+    ("wearing", "worse", "better"),
+    [
+        (["Brown Trousers", "White Shirt"], "Brown Belt", "Black Oxfords"),
+        (["Navy Blue Shirt"], "Navy Blue Trousers", "Grey Trousers"),
+        (["Black Oxfords"], "Black Track Pants", "Grey Trousers"),
+        (["White Blouse"], "White Salwar", "Grey Trousers"),
+        (["White Salwar"], "White Shirt", "Green Kurta"),
+        (["Gold Heels"], "Gold Silk Sari", "Green Dress"),
+    ],
+)
+def test_inline_items_avoid_mismatches_too(town, wearing, worse, better):
+    assert first_item(town, wearing, [worse, better]) == better
+
+
+def test_traditional_dress_comes_first_where_it_is_customary(counted):
+    snapshot = counted((40, "sari sandals", {}), (10, "dress heels", {}))
+    assert first_item(snapshot, ["Sandals"], ["Green Dress", "Green Sari"]) == "Green Sari"

@@ -1,0 +1,49 @@
+"""Which garments break the dress code of an occasion."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fkg.domain.styles import Style
+from fkg.knowledge.counting.filters import Slice
+from fkg.knowledge.queries.rankings import Ranking, what_to_wear
+from fkg.knowledge.recommend.candidates import Candidates
+from fkg.knowledge.recommend.log_ratios import ENOUGH_POSTS
+from fkg.knowledge.recommend.rules.rulebook import DressCode, are_in, rulebook
+from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot, cached_per_snapshot
+
+# A style is customary if it is on this share of the looks, and at an occasion on no fewer than elsewhere.
+CUSTOMARY_SHARE = 0.15
+MOST_CUSTOMARY = 100
+
+
+def breaches(snapshot: Snapshot, among: Slice, candidates: Candidates) -> Iterator[tuple[DressCode, Mask]]:
+    """Each dress code of the occasion, with the candidates that break it and no stricter one."""
+    codes = [code for code in rulebook().dress_codes if among.occasion in code.occasions]
+    codes = [code for code in codes if code.gender in (None, among.gender)]
+    unbroken = np.ones(len(candidates), bool)
+    for code in sorted(codes, key=lambda code: code.effect):
+        breaks = are_in(candidates, snapshot.taxonomy, *code.garments, unless=customary_styles(snapshot, among))
+        yield code, breaks & unbroken
+        unbroken &= ~breaks
+
+
+def dress_code_effects(snapshot: Snapshot, among: Slice, candidates: Candidates) -> Numbers:
+    """What the dress code adds to each candidate's score."""
+    effects = np.zeros(len(candidates), np.float32)
+    for code, breaks in breaches(snapshot, among, candidates):
+        effects[breaks] = code.effect
+    return effects
+
+
+@cached_per_snapshot(maxsize=64)
+def customary_styles(snapshot: Snapshot, among: Slice) -> frozenset[Style]:
+    """Categories, alone and in a colour. Customs differ, so the graph's own overrule those of the rules."""
+    ranking = Ranking(min_posts=ENOUGH_POSTS, first=MOST_CUSTOMARY)
+    ways = [(), ("color",)] if "color" in snapshot.taxonomy.dimensions else [()]
+    worn = [one for by in ways for one in what_to_wear(snapshot, among, None, by, ranking)]
+    return frozenset(
+        style
+        for style, _, support in worn
+        if support.share >= CUSTOMARY_SHARE and (support.lift >= 1 or not among.occasion)
+    )

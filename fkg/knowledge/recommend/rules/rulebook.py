@@ -1,0 +1,68 @@
+"""The rules in rules.toml, and which garments each is about."""
+
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from fkg.domain.styles import Style
+from fkg.domain.taxonomy import Taxonomy
+from fkg.knowledge.recommend.candidates import Candidates
+from fkg.knowledge.snapshot.snapshot import Mask
+
+
+class GarmentSet(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    words: str = ""
+    categories: tuple[str, ...] = ()
+    colors: tuple[str, ...] = ()
+
+    def holds(self, candidates: Candidates, taxonomy: Taxonomy, unless: Collection[Style] = ()) -> Mask:
+        """For each candidate. The styles in `unless` are held only for their words."""
+        held = candidates.titled(self.words) if self.words else np.zeros(len(candidates), bool)
+        if not self.categories:
+            return held
+        categories = _members(self.categories, taxonomy)
+        of_colors = [
+            style.category in categories
+            and (not self.colors or dict(style.attributes).get("color") in self.colors)
+            and (style if self.colors else Style(style.category)) not in unless
+            for style in candidates.in_colors
+        ]
+        return held | np.array(of_colors, bool).take(candidates.in_color).take(candidates.style)
+
+
+class DressCode(msgspec.Struct, forbid_unknown_fields=True):
+    verdict: str
+    effect: float
+    occasions: list[str]
+    garments: list[str | GarmentSet]
+    # None if it is for everyone.
+    gender: str | None = None
+
+
+class Rulebook(msgspec.Struct, forbid_unknown_fields=True):
+    worn_anywhere: list[str]
+    personal: list[str]
+    only_if_asked: list[str]
+    garments: dict[str, GarmentSet]
+    dress_codes: list[DressCode]
+    similar_occasions: dict[str, list[str]]
+
+
+@cache
+def rulebook() -> Rulebook:
+    return msgspec.toml.decode(Path(__file__).with_name("rules.toml").read_bytes(), type=Rulebook)
+
+
+def are_in(candidates: Candidates, taxonomy: Taxonomy, *sets: str | GarmentSet, unless: Collection[Style] = ()) -> Mask:
+    """Whether each candidate is in any of these sets, which may be given by their names."""
+    found = (rulebook().garments[one] if isinstance(one, str) else one for one in sets)
+    held: Mask = np.logical_or.reduce([one.holds(candidates, taxonomy, unless) for one in found])
+    return held
+
+
+@cache
+def _members(kinds: tuple[str, ...], taxonomy: Taxonomy) -> set[str]:
+    return {*taxonomy.members(*kinds)}
