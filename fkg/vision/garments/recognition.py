@@ -21,6 +21,9 @@ from fkg.vision.models.questions import AGE_GROUP, CATEGORY, GENDER, INVISIBLE
 from fkg.vision.outfit_parts import PARTS
 from fkg.vision.runtime.batching import pixel_batch
 
+# Someone who is this likely to be a child gets no other age group, so that no picture of them is stored.
+MAYBE_CHILD = 0.1
+
 
 class LookRecogniser:
     def __init__(self, person_encoder: PersonEncoder, context: ContextModel, taxonomy: Taxonomy) -> None:
@@ -78,6 +81,7 @@ class LookRecogniser:
         categories = logits[CATEGORY].argmax(dim=1)
         for name, possible in self.possible.items():
             logits[name] = logits[name].masked_fill(~possible[categories], MASKED_LOGIT).log_softmax(dim=1)
+        logits[AGE_GROUP] = _undecided_if_maybe_child(logits[AGE_GROUP], self.context.heads[AGE_GROUP].answers)
         scores, choices = (
             torch.stack(one, dim=1) for one in zip(*(one.max(dim=1) for one in logits.values()), strict=True)
         )
@@ -96,3 +100,10 @@ class LookRecogniser:
             score=round(presence * predicted[CATEGORY].score, 3),
             attributes={name: predicted[name] for name in self.possible if name in predicted},
         )
+
+
+def _undecided_if_maybe_child(logits: Tensor, age_groups: list[str]) -> Tensor:
+    """Only `child` can then reach the threshold."""
+    is_child = torch.tensor([name == "child" for name in age_groups], device=logits.device)
+    maybe = (logits.exp() * is_child).sum(dim=1, keepdim=True) > MAYBE_CHILD
+    return logits.masked_fill(maybe & ~is_child, MASKED_LOGIT)
