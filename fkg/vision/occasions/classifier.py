@@ -16,7 +16,9 @@ from fkg.vision.occasions.prompts import caption_prompts, scene_prompts
 LOGIT_SCALE = 90
 # The scenes of no occasion, such as a portrait or a selfie, also match a little of every event's photos.
 NO_OCCASION_PENALTY = 1.0
-LEAST_SCORE = 0.45
+LEAST_SCORE = 0.4
+# A caption that gives no occasion this much is vague.
+LEAST_CAPTION_SCORE = 0.45
 # The share of its weight that a caption loses when the picture clearly shows another occasion.
 CONTRADICTION_PENALTY = 0.5
 # A tag or a word can be wrong about the photo, as in a post that looks forward to a wedding.
@@ -93,5 +95,5 @@ def _captions_share(captions: Tensor, pictures: Tensor) -> Tensor:
     share, best = captions[:, :-1].max(dim=1, keepdim=True)
     other_occasion = pictures[:, :-1].scatter(1, best, 0).amax(dim=1, keepdim=True)
     return torch.zeros_like(pictures).scatter(
-        1, best, share * (share >= LEAST_SCORE) * (1 - CONTRADICTION_PENALTY * other_occasion)
+        1, best, share * (share >= LEAST_CAPTION_SCORE) * (1 - CONTRADICTION_PENALTY * other_occasion)
     )
