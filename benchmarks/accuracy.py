@@ -15,7 +15,7 @@ import numpy as np
 import typer
 
 from benchmarks import scoring
-from benchmarks.labelled_sets import HeldOut, folder_of, held_out_rows, sample, without_repeats
+from benchmarks.labelled_sets import HeldOut, read_set, sample
 from benchmarks.stock_tagger import StockTagger
 from fkg.cli.terminal import Model, print_table
 from fkg.domain.records import Record
@@ -29,6 +29,7 @@ SCORERS = {
     "events": scoring.events,
     "everyday": scoring.everyday,
     "people": scoring.people,
+    "children": scoring.children,
     "shop": scoring.shop,
     "fashionpedia": scoring.fashionpedia,
     "outfits": scoring.outfits,
@@ -55,8 +56,7 @@ def main(
         raise typer.BadParameter(f"Cannot score {', '.join(sorted(unknown))}. Choose from {', '.join(known)}.")
     stock_tagger, table = StockTagger() if stock else None, []
     for name in sets or known:
-        folder = folder_of(data, name)
-        rows = without_repeats(held_out_rows(folder, split), folder)
+        folder, rows = read_set(data, name, split)
         if stock:
             rows = sample(rows, STOCK_PHOTOS)
         paths = [folder / row["photo"] for row in rows]

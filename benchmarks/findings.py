@@ -7,8 +7,9 @@ alone, once with the true occasions and once with the guessed ones. A finding ab
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePath
+from statistics import geometric_mean
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -88,6 +89,21 @@ def verdict(counts: dict[str, Support], claimed: Sequence[str], snapshot: Snapsh
     return f"{word}: {numbers}" + (f"; lift {counts[ours].lift:.1f}" if ours else "")
 
 
+def lift_ratios(true: Snapshot, guessed: Snapshot, occasions: Iterable[str]) -> list[float]:
+    """Guessed lift over true lift, for the categories that go with an occasion. Neither side alone picks them."""
+    ratios = []
+    for occasion in occasions:
+        by_truth, by_guess = (
+            {each.style.key: each.support for each in what_to_wear(one, Slice(occasion=occasion), None, (), EVERYTHING)}
+            for one in (true, guessed)
+        )
+        for key in by_truth.keys() & by_guess.keys():
+            one, other = by_truth[key], by_guess[key]
+            if one.posts + other.posts >= 2 * FEWEST_POSTS and one.lift * other.lift > 1:
+                ratios.append(other.lift / one.lift)
+    return ratios
+
+
 def matching(snapshot: Snapshot) -> list[tuple[str, str]]:
     def bottoms(top: str) -> dict[str, Support]:
         found = matches(snapshot, Style(top), Slice(), "bottom", (), EVERYTHING)
@@ -114,6 +130,8 @@ def main(files: list[Path], labels: Annotated[Path, typer.Option(help="The true 
     print(f"{len(true):,} labelled photos with {snapshots[0].size:,} looks.")
     table = [(claim.text, *map(claim.check, snapshots)) for claim in AT_OCCASIONS]
     print_table(["Finding", "True occasions", "Guessed occasions"], table)
+    ratios = lift_ratios(*snapshots, {occasion.name for occasion in truth.values()})
+    print(f"\nGuessed lifts are {geometric_mean(ratios):.2f} times the true ones (geometric mean of {len(ratios)}).")
     everything = snapshot_of(records, taxonomy)
     print(f"\n{len(records):,} photos with {everything.size:,} looks.")
     print_table(["Finding", "All photos"], matching(everything))

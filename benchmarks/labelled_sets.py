@@ -2,10 +2,14 @@
 
 A set that is trained on is split by `split_of`. In one that is only evaluated on, the photos whose names start with an
 even hexadecimal digit are for validation, and the others are the test. The set `outfits` is model-labelled: it is the
-folder `unlabelled`, with the garments and the splits of model_recipe/model_descriptions.csv.
+folder `unlabelled`, with the garments and the splits of model_recipe/model_descriptions.csv. So is `children`: in
+model_ages.csv, a model judged the apparent age of each person that fkg found in `everyday`, `people` and `events`.
+A child looks under about 14, and teenagers are among the `unsure`, who are not scored.
 """
 
+import csv
 import json
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -22,6 +26,7 @@ Row = dict[str, Any]
 
 TRAINING_SETS = ("street", "attributes", "fashionpedia", "products")
 DESCRIBED_FOLDER = "unlabelled"
+MODEL_AGES = Path(__file__).with_name("model_ages.csv")
 # Words that lie between two of fkg's colours.
 BETWEEN_COLORS = {
     "cream": "white beige",
@@ -42,8 +47,12 @@ BETWEEN_COLORS = {
 }
 
 
-def folder_of(data: Path, name: str) -> Path:
-    return data / (DESCRIBED_FOLDER if name == "outfits" else name)
+def read_set(data: Path, name: str, split: HeldOut) -> tuple[Path, list[Row]]:
+    """The rows, and the folder that their photos' paths start from."""
+    if name == "children":
+        return data, _age_rows(split)
+    folder = data / (DESCRIBED_FOLDER if name == "outfits" else name)
+    return folder, _without_repeats(held_out_rows(folder, split), folder)
 
 
 def held_out_rows(folder: Path, split: HeldOut = "test") -> list[Row]:
@@ -54,7 +63,7 @@ def held_out_rows(folder: Path, split: HeldOut = "test") -> list[Row]:
     return [row for row in _rows(folder) if split_in_set(row["photo"]) == split]
 
 
-def without_repeats(rows: list[Row], folder: Path) -> list[Row]:
+def _without_repeats(rows: list[Row], folder: Path) -> list[Row]:
     """The publishers have some photos twice, under different names, so the model may have been trained on one."""
     if folder.name not in TRAINING_SETS:
         return rows
@@ -75,6 +84,15 @@ def _rows(folder: Path) -> list[Row]:
 
 def _half_of(photo: str) -> HeldOut:
     return "test" if int(Path(photo).name[0], 16) % 2 else "validation"
+
+
+def _age_rows(split: HeldOut) -> list[Row]:
+    people = defaultdict(list)
+    with MODEL_AGES.open(newline="") as file:
+        for row in csv.DictReader(file):
+            box = tuple(int(row[edge]) for edge in ("left", "top", "right", "bottom"))
+            people[row["photo"]].append({"box": box, "age": row["age"]})
+    return [{"photo": photo, "people": labels} for photo, labels in people.items() if _half_of(photo) == split]
 
 
 def _described_row(photo: DescribedPhoto, folder: Path) -> Row:

@@ -6,12 +6,14 @@ The sets' labels are coarser than fkg's taxonomy, so one label may accept severa
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from fkg.domain.records import Box, Garment, Person, Record
 from fkg.vision.images.crops import area, iou
 from model_recipe.datasets import COARSE
+from model_recipe.product_head import PRODUCT_LABELS
 
 # Each photo's row of labels.jsonl, with its record.
 Pairs = Sequence[tuple[dict[str, Any], Record]]
@@ -36,7 +38,6 @@ ACCESSORY_GROUPS = [
 ]
 # The model's descriptions use fkg's categories, and a white gown is a wedding dress only by its occasion.
 DESCRIBED_GROUPS = [group | {"wedding_dress"} if "dress" in group else group for group in GARMENT_GROUPS]
-FOOTWEAR = "sneakers boots heels sandals flats dress_shoes"
 # The categories that each of Fashionpedia's classes accepts.
 BOXED_GARMENTS = {name: name for name in ("cardigan", "vest", "shorts", "skirt", "coat", "jumpsuit")} | {
     "shirt": "shirt blouse",
@@ -48,7 +49,7 @@ BOXED_GARMENTS = {name: name for name in ("cardigan", "vest", "shorts", "skirt",
     "dress": "dress wedding_dress",
 }
 BOXED_ACCESSORIES = {name: name for name in ("bag", "hat", "glasses", "scarf", "belt", "tie", "tights")} | {
-    "shoe": FOOTWEAR
+    "shoe": PRODUCT_LABELS["shoes"]
 }
 TRADITIONAL = ("sari", "kimono", "qipao", "hanbok", "thobe")
 OUTER_LAYER = {"cardigan", "vest", "blazer", "suit", "jacket", "coat"}
@@ -57,13 +58,7 @@ INNER_LAYER = {"t_shirt", "tank_top", "shirt", "blouse", "polo", "sweater", "hoo
 ACCEPTED = COARSE | {
     "skirt_length": {"maxi": "ankle floor"},
     "occasion": {"conference": "conference work", "gala": "gala prom"},
-    "product": {
-        "shoes": FOOTWEAR,
-        "pants": "pants jeans leggings",
-        "shirt": "shirt blouse",
-        "outerwear": "coat jacket vest",
-        "blazer": "blazer suit",
-    },
+    "product": PRODUCT_LABELS,
     "garment in a caption": {
         "shirt": "shirt blouse polo t_shirt tank_top sweater hoodie",
         "t-shirt": "t_shirt polo",
@@ -156,6 +151,24 @@ def people(pairs: Pairs) -> Figures:
     return {"Recall of prominent people": _mean(recalled), "Precision of people": _mean(real)}
 
 
+def children(pairs: Pairs) -> Figures:
+    """Of the labelled people who are found. Nobody else can get a picture."""
+    found = defaultdict(list)
+    for row, record in pairs:
+        for label in row["people"]:
+            overlap, person = max(
+                ((iou(one.box, label["box"]), one) for one in record.people), key=itemgetter(0), default=(0, None)
+            )
+            if overlap >= SAME_THING_IOU:
+                found[label["age"]].append(person)
+    return {
+        "Children taken for adults, whose picture is stored": _mean(one.may_be_shown for one in found["child"]),
+        "Children named as children": _mean(one.age_group == "child" for one in found["child"]),
+        "Adults whose picture is not stored": _mean(not one.may_be_shown for one in found["adult"]),
+        "Adults taken for children": _mean(one.age_group == "child" for one in found["adult"]),
+    }
+
+
 def shop(pairs: Pairs) -> Figures:
     dimensions, errors = [], []
     for row, record in pairs:
@@ -198,6 +211,7 @@ def outfits(pairs: Pairs) -> Figures:
         "F1 of garments": _f1(pairs, DESCRIBED_GROUPS),
         "F1 of accessories and shoes": _f1(pairs, ACCESSORY_GROUPS),
         "Outfits with all clothes and colours right": _mean(whole),
+        "Share given an occasion, though few show one": _mean(bool(record.occasion) for _, record in pairs),
     }
 
 

@@ -10,7 +10,7 @@ import typer
 from fkg.cli.terminal import Model, Sources, note, print_table, progress_bar
 
 if TYPE_CHECKING:
-    from fkg.domain.records import Record
+    from fkg.domain.records import Person, Record
     from fkg.domain.taxonomy import Taxonomy
     from fkg.ingest.extraction import Extraction
 
@@ -20,8 +20,8 @@ Download = Annotated[bool, typer.Option("--download", help="Fetch the photos tha
 def tag(
     sources: Sources,
     as_json: Annotated[bool, typer.Option("--json", help="Print one record a line, as `fkg ingest` reads.")] = False,
-    catalogue: Annotated[bool, typer.Option("--catalogue", help="Shop photos: a garment may have no wearer.")] = False,
-    items: Annotated[bool, typer.Option("--items", help="Print one `Item` of the GraphQL API a line.")] = False,
+    catalogue: Annotated[bool, typer.Option("--catalogue", help="Shop photos: find the product on sale.")] = False,
+    items: Annotated[bool, typer.Option("--items", help="Print shop photos as the API's `Item`s.")] = False,
     draw: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write each photo there, annotated.")] = None,
     download: Download = False,
     model: Model = None,
@@ -33,15 +33,20 @@ def tag(
     from fkg.ingest.extraction import Extraction
 
     taxonomy = load_taxonomy()
-    records = _records(sources, download, draw, Extraction(taxonomy, model, catalogue))
+    records = _records(sources, download, draw, Extraction(taxonomy, model, catalogue or items))
     if items:
-        from fkg.knowledge.recommend.items import items_of
+        from fkg.knowledge.recommend.items import item_of
 
-        for item in (item for record in records for item in items_of(record)):
-            typer.echo(msgspec.json.encode(item))
+        for record in records:
+            if item := item_of(record):
+                typer.echo(msgspec.json.encode(item))
+            else:
+                note(f"{record.photo} shows no garment.")
     elif as_json:
         for record in records:
             typer.echo(msgspec.json.encode(record))
+    elif catalogue:
+        print_table(["Photo", "Product", "Also shown"], [_product_row(record, taxonomy) for record in records])
     else:
         rows = [row for record in records for row in _rows(record, taxonomy)]
         print_table(["Photo", "Occasion", "Person", "Wears"], rows)
@@ -76,13 +81,21 @@ def _records(sources: Sources, download: bool, draw: Path | None, extraction: "E
 
 
 def _rows(record: "Record", taxonomy: "Taxonomy") -> Iterator[list[str | None]]:
-    from fkg.domain.styles import Style
-
     heading = [record.photo, record.occasion.name if record.occasion else None]
     for person in record.people:
-        styles = (Style.of(garment.category, garment.values) for garment in person.garments)
         who = " ".join(filter(None, [person.age_group, person.gender])) or "person"
-        yield [*heading, who, ", ".join(style.name(taxonomy) for style in styles)]
+        yield [*heading, who, ", ".join(_garment_names(person, taxonomy))]
         heading = [None, None]
     if not record.people:
         yield [*heading, "nobody", None]
+
+
+def _product_row(record: "Record", taxonomy: "Taxonomy") -> list[str]:
+    product, *others = [name for person in record.people for name in _garment_names(person, taxonomy)] or ["no garment"]
+    return [record.photo, product, ", ".join(others)]
+
+
+def _garment_names(person: "Person", taxonomy: "Taxonomy") -> list[str]:
+    from fkg.domain.styles import Style
+
+    return [Style.of(garment.category, garment.values).name(taxonomy) for garment in person.garments]

@@ -12,7 +12,6 @@ class Product(UntrackedStruct, kw_only=True):
     id: str
     # What its source says.
     title: str | None = None
-    title_is_file_name: bool = False
     price: float | None = None
     currency: str | None = None
     in_stock: bool = True

@@ -24,6 +24,7 @@ class Dependencies:
         self._has_occasion_model = (weights.model_folder(model) / weights.OCCASIONS_FILE).exists()
         self._scene_prompts = _short_hash(list(taxonomy.occasions), scene_prompts(taxonomy))
         self._caption_prompts = _short_hash(caption_prompts(taxonomy))
+        adverts = advert_vocabulary()
         self._of_every_photo = _short_hash(
             CODE_VERSION,
             [hub.SIGLIP, hub.DETR, hub.RESNET],
@@ -33,7 +34,7 @@ class Dependencies:
             questions(taxonomy),
             [categories_of(part, taxonomy) for part in PARTS],
             [taxonomy.values_for(category, name) for category in taxonomy.categories for name in taxonomy.dimensions],
-            None if catalogue else [advert_vocabulary().advert_prompts, advert_vocabulary().ordinary_prompts],
+            weights.PRODUCT_HEAD.read_bytes() if catalogue else [adverts.advert_prompts, adverts.ordinary_prompts],
         )
 
     def hash_of(self, photo: Photo) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from threading import Lock
@@ -18,8 +17,9 @@ from fkg.machine import cores
 from fkg.parallel import ordered_map_in
 from fkg.vision.adverts import AdvertClassifier
 from fkg.vision.garments.person_encoder import PersonEncoder
+from fkg.vision.garments.product_classifier import ProductClassifier
+from fkg.vision.garments.product_selection import ProductSelector
 from fkg.vision.garments.recognition import LookRecogniser
-from fkg.vision.garments.unworn import UnwornClassifier
 from fkg.vision.images.crops import frame_of
 from fkg.vision.images.monochrome import is_monochrome
 from fkg.vision.models.checkpoints import load_context, load_parser
@@ -57,7 +57,7 @@ class Extractor:
         device: torch.device | None = None,
         for_graph: bool = False,
     ) -> None:
-        """In a `catalogue`, a photo with nobody in it is read as a garment by itself, and none has an occasion.
+        """In a `catalogue`, a record's first garment is the product on sale, worn or not, and none has an occasion.
 
         A record `for_graph` also has its looks' pictures.
         """
@@ -72,7 +72,7 @@ class Extractor:
         self.occasions = OccasionClassifier(taxonomy)
         self.occasion_model = load_occasion_model(folder, taxonomy)
         self.are_adverts = AdvertClassifier()
-        self.unworn = UnwornClassifier(taxonomy)
+        self.classify_products, self.select_product = ProductClassifier(taxonomy), ProductSelector(taxonomy)
         self.taxonomy = taxonomy
         self.catalogue = catalogue
         self.for_graph = for_graph
@@ -118,7 +118,7 @@ class Extractor:
             try:
                 self._recognise_people(builders[:size])
                 if self.catalogue:
-                    self._correct_unworn(builders[:size])
+                    self._find_products(builders[:size])
                 else:
                     self._classify_scenes(builders[:size])
                 builders = builders[size:]
@@ -137,16 +137,15 @@ class Extractor:
         crops = (builder.crop(box) for builder, box in people)
         looks = chain.from_iterable(map(self.recogniser.recognise, self._batches(crops)))
         for (builder, _), look in zip(people, looks, strict=True):
-            if look.person.garments or look.person.visible != ["head"]:
+            if self.catalogue or look.person.garments or look.person.visible != ["head"]:
                 builder.looks.append(look)
         for builder in builders:
             builder.monochrome = self._is_monochrome(builder)
 
-    def _correct_unworn(self, builders: Sequence[RecordBuilder]) -> None:
-        if unworn := [one for one in builders if one.looks and not one.everyone]:
-            scenes = self.encoder.embed(torch.stack([builder.for_scene for builder in unworn])).cpu()
-            for builder, scene in zip(unworn, scenes, strict=True):
-                builder.looks = [replace(one, person=self.unworn.corrected(one.person, scene)) for one in builder.looks]
+    def _find_products(self, builders: Sequence[RecordBuilder]) -> None:
+        scenes = self.encoder.embed([builder.for_scene for builder in builders]).cpu()
+        for builder, prediction in zip(builders, self.classify_products(scenes), strict=True):
+            builder.looks = self.select_product(builder.looks, prediction, person_detected=bool(builder.everyone))
 
     def _is_monochrome(self, builder: RecordBuilder) -> bool:
         """A garment of one colour on white has the pixels of a toned photo, so a catalogue's must show a head."""

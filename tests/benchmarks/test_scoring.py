@@ -53,3 +53,16 @@ def test_a_description_gives_the_colours_of_the_garment_and_not_of_its_trimmings
     rows = {Path(row["photo"]).stem: row for row in held_out_rows(Path("unlabelled"), "validation")}
     assert rows["02dec205fe"]["tags"] == ["dress", "flats"]
     assert rows["02dec205fe"]["colors"] == [{"white", "black", "multicolor"}, {"white"}]
+
+
+def test_a_child_of_unknown_age_gets_no_picture_and_one_who_is_not_found_is_not_counted():
+    boxes = [(left, 0, left + 50, 100) for left in range(0, 400, 100)]
+    row = {
+        "people": [
+            {"box": box, "age": age} for box, age in zip(boxes, ["child", "child", "adult", "child"], strict=True)
+        ]
+    }
+    people = [
+        Person(box=box, age_group=age, garments=[]) for box, age in zip(boxes, ["young", None, None], strict=False)
+    ]
+    assert list(scoring.children([(row, Record(photo="a.jpg", people=people))]).values()) == [0.5, 0, 1, 0]

@@ -36,3 +36,11 @@ def test_a_record_has_the_fingerprint_of_its_photo_and_no_pictures(shared):
 
 def test_tagging_nothing_is_a_failure(tmp_path):
     assert fkg("tag", tmp_path) == (1, "", "Error: Found no readable photo.\n")
+
+
+def test_a_shop_photo_is_one_item_and_a_football_is_none(shared):
+    pants, football = (shared / f"data/catalogue/photos/{name}.webp" for name in ("26c6083d52", "29bf60df00"))
+    ending = fkg("tag", "--items", pants, football)
+    assert [msgspec.json.decode(line)["style"]["category"] for line in ending.out.splitlines()] == ["pants"]
+    assert f"{football.name} shows no garment." in ending.err
+    assert "no garment" in fkg("tag", "--catalogue", football).out

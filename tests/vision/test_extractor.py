@@ -226,7 +226,26 @@ def test_running_out_of_memory_shrinks_the_batch_and_loses_nothing(extractor, mo
     assert extractor.batch_size == 1
 
 
-def test_a_catalogue_has_shoes_that_nobody_wears(extractor, shared, monkeypatch):
+@pytest.mark.parametrize(
+    ("photo", "product"),
+    [("051a43ab0c", ["sandals"]), ("243dea3a6a", ["hat"]), ("26c6083d52", ["pants"]), ("29bf60df00", [])],
+    ids=["by itself", "with a T-shirt below it", "between a T-shirt and shoes", "a football"],
+)
+def test_a_catalogue_photo_starts_with_its_product(extractor, shared, monkeypatch, photo, product):
     monkeypatch.setattr(extractor, "catalogue", True)
-    (record,) = extractor.extract([Photo("shoe", (shared / "data/catalogue/photos/051a43ab0c.webp").read_bytes)])
-    assert [garment.category for garment in record.people[0].garments] == ["sandals"]
+    record = read(extractor, Image.open(shared / f"data/catalogue/photos/{photo}.webp"))
+    assert [person.garments[0].category for person in record.people[:1]] == product
+
+
+def test_an_unworn_product_has_its_own_box_and_color(extractor, shared, monkeypatch):
+    monkeypatch.setattr(extractor, "catalogue", True)
+    photo = Image.open(shared / "data/catalogue/photos/e76cb25ad6.webp")
+    (cap,) = read(extractor, photo).people[0].garments
+    assert cap.category == "hat"
+    assert cap.values["color"] in ("navy", "black")
+    assert iou(cap.box, photo.convert("L").point(lambda level: level < 200).getbbox()) > 0.6
+
+
+def test_a_child_seen_from_behind_is_not_taken_for_an_adult(extractor, shared):
+    record = read(extractor, Image.open(shared / "data/everyday/photos/cdc1a84c4a.jpg"))
+    assert not record.people[0].may_be_shown

@@ -55,9 +55,7 @@ class ProductDescriber:
         # A title that has a known noun and is no garment names another product, such as a watch.
         if title or not self._parser.parse(product.title or "").nouns:
             style = self._from_words(own_type, title and title.style, product.title)
-            # The extractor sees a garment in anything, so it may not name what a shop's title does not, unless worn.
-            if photo and (style or "head" in photo.visible or not product.title or product.title_is_file_name):
-                seen = self._in_photo(photo, style)
+            seen = self._in_photo(photo, style) if photo else None
             style = self._with_photo(style, seen) if seen else style
         gender, for_children = _wearer(product, style, photo)
         return replace(

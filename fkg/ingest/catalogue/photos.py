@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from fkg.domain.photos import Photo, Skipped
 from fkg.domain.products import Product
-from fkg.domain.records import Garment, Person, Record
+from fkg.domain.records import Person, Record
 from fkg.domain.taxonomy import Taxonomy
 from fkg.graph.facts.pictures import save_pictures
 from fkg.ingest.extraction import Extraction
@@ -77,11 +77,6 @@ class ProductPhotos:
         if person.picture and record.pictures and not URL.match(record.photo):
             picture = f"{self._pictures_folder}/{key}.jpg"
             save_pictures({picture: record.pictures[person.picture]})
-        garments = [replace(one, box=None, keypoints={}) for one in sorted(person.garments, key=_prominence)[::-1]]
+        garments = [replace(one, box=None, keypoints={}) for one in person.garments]
         kept = Person(gender=person.gender, age_group=person.age_group, visible=person.visible, garments=garments)
         return {"photo_key": key, "photo_garments": msgspec.json.encode(kept).decode(), "picture": picture}
-
-
-def _prominence(garment: Garment) -> float:
-    left, top, right, bottom = garment.box or (0, 0, 0, 0)
-    return garment.score * (right - left) * (bottom - top)

@@ -24,20 +24,13 @@ class Item(NamedTuple):
     text: str | None = None
 
 
-def items_of(record: Record) -> list[dict[str, Any]]:
-    """The API's `Item` for each garment in a product photo. Several are told apart by their category and a number."""
-    garments = [garment for person in record.people for garment in person.garments]
-    name = record.post.id or record.photo
-    return [
-        {
-            "id": name if len(garments) == 1 else f"{name}#{number}-{garment.category}",
-            "style": {
-                "category": garment.category,
-                "attributes": [{"dimension": name, "value": value} for name, value in garment.values.items()],
-            },
-        }
-        for number, garment in enumerate(garments, start=1)
-    ]
+def item_of(record: Record) -> dict[str, Any] | None:
+    """The API's `Item` for the product in a shop photo, which is its first garment."""
+    product = next((garment for person in record.people for garment in person.garments), None)
+    if product is None:
+        return None
+    attributes = [{"dimension": name, "value": value} for name, value in product.values.items()]
+    return {"id": record.post.id or record.photo, "style": {"category": product.category, "attributes": attributes}}
 
 
 def read_items(taxonomy: Taxonomy, items: Sequence[Item]) -> list[DescribedGarment | str]:

@@ -71,7 +71,7 @@ def _photo_listing(file: File, root: File) -> Listing:
     *folders, name = Path(without_surrogates(str(file))).relative_to(without_surrogates(str(root))).parts
     fields = {"title": _words(Path(name).stem), "product_type": " > ".join(filter(None, map(_words, folders))) or None}
     product_id = "/".join([without_surrogates(root.resolve().name), *folders, name])
-    return Listing(product_id, fields | {"title_is_file_name": True}, str(file), photo_at(file))
+    return Listing(product_id, fields, str(file), photo_at(file))
 
 
 def _words(name: str) -> str | None:

@@ -10,6 +10,8 @@ SHIPPED = Path(__file__).parents[1] / "shipped"
 PARSER_FILE, CONTEXT_FILE, OCCASIONS_FILE = "parser.safetensors", "context.safetensors", "occasions.safetensors"
 # No part of a model: every model shares it, so that all embeddings can be compared.
 PROJECTION = SHIPPED / "projection.safetensors"
+# Every model shares this too, since it reads only the scene's embedding.
+PRODUCT_HEAD = SHIPPED / "product-head.safetensors"
 HOME_MODEL = "model"
 
 
