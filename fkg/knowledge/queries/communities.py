@@ -55,7 +55,9 @@ def _simple_supports(snapshot: Snapshot, gender: str) -> dict[str, Support]:
 
 
 def _one_of_each_category(styles: Iterable[Style]) -> list[Style]:
+    """The category itself where it is a member, since "jeans" says more than "solid jeans"."""
     firsts: dict[str, Style] = {}
     for style in styles:
-        firsts.setdefault(style.category, style)
+        if style.category not in firsts or not style.attributes:
+            firsts[style.category] = style
     return [*firsts.values()]

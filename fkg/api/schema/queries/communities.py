@@ -13,7 +13,7 @@ from fkg.knowledge.queries import communities, rankings
 
 @strawberry.type(description="Styles that are worn with each other more than with the rest.")
 class Community:
-    name: str = field(description="Its three most central styles.")
+    name: str = field(description="Its three most central kinds of garment.")
 
     @field(description="The number of its styles.")
     @staticmethod

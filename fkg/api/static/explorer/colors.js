@@ -11,8 +11,8 @@ const ASKED = { by: ["color"], first: 600 };
 export const styleColors = (state) =>
   field("colors: whatToWear", { ...sliceOf(state), ...ASKED }, "style { key }", "support { count }");
 
-export const outfitColors = (state) =>
-  field("colors: outfits", { ...sliceOf(state), ...ASKED, minCount: 1 }, "key", "support { count }");
+export const outfitColors = (state, wearing) =>
+  field("colors: outfits", { ...sliceOf(state), wearing, ...ASKED, minCount: 1 }, "key", "support { count }");
 
 const bare = (key) => key.split("+").map(categoryOf).sort().join("+");
 

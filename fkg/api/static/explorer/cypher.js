@@ -1,6 +1,7 @@
 // The Cypher for an answer that stored edges hold. They are counted by gender, and by no other filter.
 
 import { sliceOf } from "./graphql.js";
+import { DISTINCTIVE } from "./numbers.js";
 import { readCypher } from "./server.js";
 
 const NOT_STORED = "No stored edge holds this answer. It is counted when it is asked for.";
@@ -9,7 +10,7 @@ const NOT_STORED = "No stored edge holds this answer. It is counted when it is a
 export function cypherFor(name, state, parameters = {}, stored = true) {
   const { gender, ...others } = sliceOf(state).among ?? {};
   if (!stored || Object.values(others).some(Boolean)) return async () => `// ${NOT_STORED}`;
-  const order = state.rank === "distinctive" ? "distinctiveness" : "weight";
-  const values = { gender: gender || "any", occasion: state.occasion, order, ...parameters };
+  const [order, least] = state.rank === "distinctive" ? ["distinctiveness", DISTINCTIVE] : ["weight", 0];
+  const values = { gender: gender || "any", occasion: state.occasion, order, least, ...parameters };
   return async () => (await readCypher(name)).replace(/\$(\w+)/g, (_, parameter) => JSON.stringify(values[parameter]));
 }

@@ -1,14 +1,14 @@
 // Styles' shares in two sets of looks, side by side, each with its interval.
 
-import { ACCENT, chart, SECOND } from "./chart.js";
+import { COLORS } from "./chart.js";
 import { html } from "./dom.js";
-import { inFull, interval, percent } from "./numbers.js";
+import { inFull, interval, NOTABLE, outOf, signed } from "./numbers.js";
+import { bar, doubt } from "./ranking.js";
 import { swatch } from "./swatches.js";
 import { capital } from "./vocabulary.js";
 
-const ROW = 52;
-const AXIS = 26;
-const COLORS = [ACCENT, SECOND];
+// Whole percentages would hide a share or a gap that is smaller than this.
+const FINE = 0.01;
 
 export const legend = (names) =>
   html(
@@ -17,53 +17,52 @@ export const legend = (names) =>
     names.map((name, side) => html("span", { style: { "--color": COLORS[side] } }, name)),
   );
 
-/** A row has a `style`, its two `supports`, a `remark` and what to do `onclick`. The axis also spans `others`. */
-export function gapChart(rows, others = []) {
+const sharesOf = (supports) => supports.map(({ share }) => share);
+
+/** The gap is taken between the shares as they are written, so that it adds up. */
+function rounded(shares, ahead) {
+  const digits = [...shares, Math.abs(shares[0] - shares[1])].some((one) => one > 0 && one < FINE) ? 1 : 0;
+  const written = shares.map((share) => (100 * share).toFixed(digits));
+  return { written, gap: written[ahead] - written[1 - ahead], digits };
+}
+
+/**
+ * A row has a `style`, its two `supports`, perhaps a `caution`, and what to do `onclick`. Its `fairGap` is given, with
+ * the words `fairly`, if it is far from the plain one. Gaps are seen from the side `ahead`, and bars fit `others` too.
+ */
+export function gapChart(rows, fairly, { ahead = 0, others = [] } = {}) {
   const longest = d3.max(
     [...rows, ...others].flatMap(({ supports }) => supports),
     (support) => interval(support)[1],
   );
-  const marks = COLORS.flatMap((color, side) => {
-    const points = rows.map(({ supports }) => supports[side]);
-    const y = { y: (_, index) => index, dy: side ? 8 : -8 };
-    const [low, high] = [0, 1].map((end) => (support) => interval(support)[end]);
-    return [
-      Plot.ruleY(points, { ...y, x1: low, x2: high, stroke: color, strokeWidth: 5, strokeOpacity: 0.25 }),
-      Plot.dot(points, { ...y, x: "discountedShare", fill: color, r: 4.5, title: inFull }),
-      Plot.text(points, {
-        ...y,
-        x: high,
-        text: ({ discountedShare }) => percent(discountedShare),
-        fill: color,
-        dx: 5,
-        textAnchor: "start",
-      }),
+  function entry({ style, supports, fairGap, caution, onclick }) {
+    const { written, gap, digits } = rounded(sharesOf(supports), ahead);
+    const side = (support, at) =>
+      html(
+        "span",
+        { class: "side", title: inFull(support), style: { "--color": COLORS[at] } },
+        html("b", {}, `${written[at]}%`),
+        bar(interval(support), longest),
+        html("small", {}, outOf(support)),
+      );
+    const name = html("span", { class: "name" }, capital(style.name));
+    const remarks = [
+      html("small", { class: "gap" }, `${signed(gap, digits)} points`),
+      Math.abs(gap / 100 - fairGap) >= NOTABLE && doubt(`${signed(100 * fairGap, digits)} ${fairly}`),
+      caution && doubt(caution),
+      style.estimated && doubt("estimate"),
     ];
-  });
-  const label = ({ style, remark, onclick }) =>
-    html(
+    return html(
       "button",
-      { type: "button", onclick, style: { height: `${ROW}px` } },
+      { type: "button", onclick },
       swatch(style.key),
-      html("span", {}, html("span", { class: "name" }, capital(style.name)), html("small", {}, remark)),
+      html("span", {}, name, " ", remarks, supports.map(side)),
     );
+  }
+  const largestFirst = d3.sort(rows, ({ supports: [one, other] }) => -Math.abs(one.share - other.share));
   return html(
-    "div",
-    { class: "gaps" },
-    html(
-      "ol",
-      {},
-      rows.map((row) => html("li", {}, label(row))),
-    ),
-    chart("Two shares for each style, with 95% intervals", (width) => ({
-      height: ROW * rows.length + AXIS,
-      marginTop: 0,
-      marginBottom: AXIS,
-      marginLeft: 12,
-      marginRight: 36,
-      x: { tickFormat: "%", label: null, grid: true, domain: [0, longest], ticks: width / 110, tickSize: 0 },
-      y: { type: "band", axis: null, padding: 0 },
-      marks,
-    })),
+    "ol",
+    { class: "ranking gaps" },
+    largestFirst.map((row) => html("li", {}, entry(row))),
   );
 }

@@ -2,26 +2,35 @@
 
 import { labelled, onlyIf, phrased, select } from "./controls.js";
 import { failure, html, show } from "./dom.js";
-import { field, query } from "./graphql.js";
+import { dimensionsOf, field, query, styleInput } from "./graphql.js";
 import { ask } from "./server.js";
 import { changeState } from "./state.js";
 import { attributesOf, capital, categoryOf, dimensionsOn, kindName, members } from "./vocabulary.js";
-import { phraseOf, spoken, styleName, taxonomy } from "./vocabulary.js";
+import { phraseOf, spoken, fullName, taxonomy } from "./vocabulary.js";
 
 /** Whether a key is a category or group alone, with no attribute or phrase. */
 export const isBare = (key = "") => !key.includes("|");
+
+/** The arguments that say which styles a question lists. */
+export const listingOf = ({ category: key, by, pooled }) => ({
+  ...(isBare(key) ? { category: key } : { style: styleInput(key) }),
+  by: dimensionsOf(by),
+  acrossCategories: pooled && true,
+});
 
 /** The garment is any style's key, and one that the list lacks is added to it. */
 export const garment = (name = "category", label = "Garment", nothing = "Everything") =>
   select(name, label, ({ [name]: key }) => [
     ["", nothing],
-    ...(isBare(key) ? [] : [[key, capital(styleName(key)) + (phraseOf(key) ? " (estimate)" : "")]]),
+    ...(isBare(key) ? [] : [[key, capital(fullName(key)) + (phraseOf(key) ? " (estimate)" : "")]]),
     ["clothing", "Any clothing"],
     ...taxonomy.groups.map((group) => [
       capital(kindName(group)),
       [[group, `Any ${kindName(group)}`], ...phrased(members(group))],
     ]),
   ]);
+
+export const garmentSuffix = ({ category: key }) => (key ? ` (${fullName(key)})` : "");
 
 let concepts;
 
@@ -56,9 +65,9 @@ export function wordsBox(id, label, take) {
 }
 
 export const inWords =
-  (name = "category") =>
+  (name = "category", label = "Or in any words") =>
   () =>
-    wordsBox(`${name}-words`, "Or in any words", (key) => changeState({ [name]: key }));
+    wordsBox(`${name}-words`, label, (key) => changeState({ [name]: key }));
 
 /** The dimensions that a garment has and does not fix, and colour with pattern. */
 function splitsOf(key) {
@@ -74,7 +83,7 @@ export const detail =
     const splits = splitsOf(state[of]);
     const named = (by) => [by, capital(spoken(by).replace(",", " and "))];
     // A link may have any dimensions, in any order.
-    const by = state.by?.split(",").every((one) => splits.includes(one)) ? state.by : "";
+    const by = dimensionsOf(state.by)?.every((one) => splits.includes(one)) ? state.by : "";
     const offered = select("by", label, [["", "Nothing"], ...splits.map(named)]);
     return onlyIf(() => splits.length, offered)({ by });
   };

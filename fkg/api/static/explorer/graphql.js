@@ -3,7 +3,7 @@
 import { ENUMS } from "./state.js";
 import { attributesOf, categoryOf, phraseOf } from "./vocabulary.js";
 
-export const STYLE = "style { key name }";
+export const STYLE = "style { key name estimated }";
 export const SUPPORT = "support { share discountedShare weight upperBound count total posts authors lift distinctiveness }";
 
 const given = (object) => Object.entries(object).filter(([, value]) => value !== undefined && value !== "");
@@ -64,6 +64,3 @@ export function styleInput(key) {
 }
 
 export const dimensionsOf = (by) => by?.split(",");
-
-/** Garments can be pooled only by one dimension. */
-export const acrossCategories = ({ by, pooled }) => (pooled && dimensionsOf(by)?.length === 1) || undefined;

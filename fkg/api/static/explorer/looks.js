@@ -43,7 +43,8 @@ function card({ styles, occasion, imageUrl, postUrl }) {
 export function showLooks(wearing, slice, whole) {
   if (!wearing) return dialog.close();
   const keys = wearing.split("+");
-  const worn = whole ? { outfit: wearing, by: dimensionsOf(slice.by) } : { wearing: keys.map(styleInput) };
+  const outfit = { outfit: wearing, by: dimensionsOf(slice.by), wearing: slice.category && [styleInput(slice.category)] };
+  const worn = whole ? outfit : { wearing: keys.map(styleInput) };
   const graphql = (after) =>
     query(
       field(

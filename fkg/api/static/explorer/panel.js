@@ -2,19 +2,26 @@
 
 import { awaiting, failure, html, note, retry, show, warning } from "./dom.js";
 import { downloads } from "./downloads.js";
-import { field, query, sliceOf } from "./graphql.js";
-import { counted, percent, THIN_SLICE } from "./numbers.js";
+import { field, query, sliceOf, styleInput } from "./graphql.js";
+import { counted, DISTINCTIVE, percent, THIN_SLICE } from "./numbers.js";
 import { ask, askInFull } from "./server.js";
 import { changeControls } from "./state.js";
-import { capital, known, NEEDS } from "./vocabulary.js";
+import { capital, known, NEEDS, withArticle } from "./vocabulary.js";
 
 export const tooFew = () => note("Nothing here was seen in two posts or more. Try fewer filters, or no split.");
 
-/** Draws a ranking, or says why it is empty. The API's distinctive order runs on into what is worn less than usual. */
+/** The API's distinctive order runs on into what is worn as much as usual, and less. */
+export const standingOut = (found, rank) =>
+  found.filter(({ support }) => rank !== "distinctive" || support.distinctiveness >= DISTINCTIVE);
+
+/** Draws a ranking, or says why it is empty. It can rest on far fewer looks than its slice has. */
 export function listed(found, rank, draw) {
   if (!found.length) return tooFew();
-  const kept = rank === "distinctive" ? found.filter(({ support }) => support.lift > 1) : found;
-  return kept.length ? draw(kept) : note("Nothing here is worn more than elsewhere. “Popular” shows what is worn.");
+  const kept = standingOut(found, rank);
+  if (!kept.length) return note("Nothing here is clearly worn more than usual. “Popular” shows what is worn.");
+  const total = d3.max(kept, ({ support }) => support.total);
+  const thin = total < THIN_SLICE && warning(`Too thin to trust: this could be told of only ${counted(total, "look")}.`);
+  return Promise.resolve(draw(kept)).then((drawn) => [thin, drawn]);
 }
 
 const listing = (language, text) => [html("h3", {}, language), html("pre", { tabindex: 0, class: language }, text)];
@@ -33,7 +40,7 @@ export function queryButton(graphql, cypher, label = "Show the query") {
 }
 
 export const estimateWarning = () =>
-  warning("An estimate: a model judges from each photo whether these words fit. Check the looks behind the numbers.");
+  html("p", { class: "estimate" }, "These numbers are an estimate: a model judges whether the words fit each photo.");
 
 /**
  * `draw` and `rows` take the answers of the query's fields, in order. `rows` gives the objects that make the CSV
@@ -56,22 +63,35 @@ export function panel({ title, lede, graphql, cypher, draw, rows = (first) => fi
   );
 }
 
+/** Why a filter may have left so few looks. */
+function missingFacts(state) {
+  const needed = new Set(Object.entries(NEEDS).flatMap(([filter, fact]) => (state[filter] ? [fact] : [])));
+  return [...needed]
+    .filter((fact) => known[fact] < 0.5)
+    .map((fact) => ` ${percent(known[fact])} of all looks have a known ${fact.replace("Group", "")}.`);
+}
+
 /** How much an answer rests on, and a warning if that is too little. `name` tells one slice from another. */
 export function sliceSize(state, name) {
+  const { category: key } = state;
   const sentence = (words) => capital(name ? `${name}: ${words}` : words);
-  const describe = ({ coverage: { looks, posts, authors } }) => {
+  const describe = ({ coverage: { looks, posts, authors }, whatToWear: [worn] = [] }) => {
     const by = authors < posts ? ` by ${counted(authors, "author")}` : "";
-    const size = `${counted(looks, "look")} in ${counted(posts, "post")}${by}`;
-    if (posts >= THIN_SLICE) return html("p", { class: "size" }, sentence(`based on ${size}.`));
-    const needed = new Set(Object.entries(NEEDS).flatMap(([filter, fact]) => (state[filter] ? [fact] : [])));
-    const gaps = [...needed]
-      .filter((fact) => known[fact] < 0.5)
-      .map((fact) => ` ${percent(known[fact])} of all looks have a known ${fact.replace("Group", "")}.`);
-    return warning(sentence(looks ? `too thin to trust, with only ${size}.` : "no look passes these filters."), gaps);
+    const { count = 0, posts: wornIn = 0 } = worn?.support ?? {};
+    const size = key
+      ? `${counted(count, "look")} with ${withArticle(key)} in ${counted(wornIn, "post")}, of ${counted(looks, "look")}`
+      : `${counted(looks, "look")} in ${counted(posts, "post")}${by}`;
+    if ((key ? wornIn : posts) >= THIN_SLICE) return html("p", { class: "size" }, sentence(`based on ${size}.`));
+    return warning(sentence(looks ? `too thin to trust, with only ${size}.` : "no look passes these filters."), missingFacts(state));
   };
+  const garment = key && { style: styleInput(key), ...sliceOf(state), minCount: 1 };
+  const graphql = query(
+    field("coverage", sliceOf(state), "looks posts authors"),
+    key ? field("whatToWear", garment, "support { count posts }") : [],
+  );
   // The panels show any error, and they ask about the same slice.
   return awaiting(
-    ask(query(field("coverage", sliceOf(state), "looks posts authors"))).then(describe, () => null),
+    ask(graphql).then(describe, () => null),
     "\u00a0",
   );
 }

@@ -6,16 +6,18 @@ const QUERY = `{
   taxonomy {
     occasions { name phrase }
     groups
+    groupLabels { name phrase }
     categories { name phrase group }
     dimensions { name categories values { name phrase } }
   }
   coverage {
-    looks ageGroup country city season date
+    looks gender ageGroup country city season date
     occasions { name }
     columns { name }
     countries(first: 300) { name }
     cities(first: 300) { name }
   }
+  whatToWear(category: "clothing", minCount: 1, first: 1) { style { key } }
 }`;
 
 const REGIONS = new Intl.DisplayNames(["en"], { type: "region" });
@@ -39,7 +41,9 @@ const CLOTHING = [...UPPER, ...LOWER, "full"];
 export let taxonomy, known;
 
 export async function loadVocabulary() {
-  ({ taxonomy, coverage: known } = await ask(QUERY));
+  const answer = await ask(QUERY);
+  taxonomy = answer.taxonomy;
+  known = { ...answer.coverage, commonest: answer.whatToWear[0]?.style.key ?? "clothing" };
 }
 
 const cities = new Map();
@@ -65,7 +69,8 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const categoryNamed = (name) => named(taxonomy.categories, name);
 
 /** How a category or a group reads. */
-export const kindName = (name) => categoryNamed(name)?.phrase ?? name;
+export const kindName = (name) =>
+  (categoryNamed(name) ?? named(taxonomy.groupLabels, name))?.phrase ?? (name === "upper" ? "top or layer" : name);
 
 export const categoryOf = (key) => key.split("|")[0];
 
@@ -93,13 +98,24 @@ export function members(...kinds) {
 export const dimensionsOn = (...kinds) =>
   taxonomy.dimensions.filter(({ categories }) => members(...kinds).some(({ name }) => categories.includes(name)));
 
-export function styleName(key) {
+export function fullName(key) {
   const [category, attributes] = [categoryOf(key), attributesOf(key)];
   const phrases = taxonomy.dimensions.flatMap(({ name, values }) =>
     values.filter((value) => attributes[name] === value.name).map((value) => value.phrase),
   );
   return [...phrases, phraseOf(key) ?? kindName(category)].join(" ");
 }
+
+/** As it reads within a sentence: "a dress", "an orange hat", "jeans", "swimwear". */
+export function withArticle(key) {
+  const name = fullName(key);
+  if (/([^s]s|wear|clothing)$/.test(name)) return name;
+  return `${/^(?!one|uni)[aeiou]/i.test(name) ? "an" : "a"} ${name}`;
+}
+
+/** As the API's `shortName`: a style with over three attributes goes by its colour and pattern alone. */
+export const styleName = (key) =>
+  fullName(Object.keys(attributesOf(key)).length > 3 ? key.replace(/\|(?!color=|pattern=(?!solid)|=)[^|]*/g, "") : key);
 
 /** A style's colour and category alone. */
 export const briefName = (key) => styleName(key.replace(/\|(?!color=)[^|]*/g, ""));

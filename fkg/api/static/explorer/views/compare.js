@@ -1,39 +1,38 @@
-import { filters, occasion, row, unprefixed } from "../controls.js";
+import { FILTERS, filters, occasion, row, unprefixed } from "../controls.js";
 import { html, note } from "../dom.js";
-import { detail, garment, pooling } from "../garments.js";
 import { gapChart, legend } from "../gaps.js";
-import { acrossCategories, dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
-import { signed } from "../numbers.js";
+import { detail, garment, garmentSuffix, inWords, listingOf, pooling } from "../garments.js";
+import { field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
 import { panel, sliceSize } from "../panel.js";
-import { openLooks } from "../state.js";
-import { capital, sliceName } from "../vocabulary.js";
+import { changeControls, openLooks } from "../state.js";
+import { capital, citiesIn, known, sliceName } from "../vocabulary.js";
 
 const SIDES = ["this.", "that."];
-const LEAST_GAP = 0.02;
 
 const sidesOf = (state) => SIDES.map((prefix) => unprefixed(state, prefix));
+
+const areAlike = ([one, other]) => FILTERS.every((name) => one[name] === other[name]);
 
 const side = (prefix, title) => (state) =>
   html("fieldset", {}, html("legend", {}, title), filters([occasion(prefix)], prefix)(state));
 
 const rowsOf = (differences, at) =>
-  differences
-    .filter(({ gap }) => gap >= LEAST_GAP)
-    .map(({ style, gap, leastGap, ...supports }) => ({
-      style,
-      supports: [supports.this, supports.that],
-      remark: `${signed(100 * gap, 0)} points${leastGap > 0 ? "" : ", may be chance"}`,
-      onclick: () => openLooks([style.key], SIDES[at]),
-    }));
+  differences.map(({ style, gap, leastGap, ...supports }) => ({
+    style,
+    supports: [supports.this, supports.that],
+    fairGap: gap,
+    caution: leastGap <= 0 && "may be chance",
+    onclick: () => openLooks([style.key], SIDES[at]),
+  }));
 
 function halves({ moreInThis, moreInThat }, names) {
   const both = [moreInThis, moreInThat].map(rowsOf);
-  const half = (rows, at) =>
+  const half = (rows, ahead) =>
     html(
       "div",
       {},
-      html("h3", {}, `Worn more: ${names[at]}`),
-      rows.length ? gapChart(rows, both.flat()) : note("Nothing stands out."),
+      html("h3", {}, `Worn more: ${names[ahead]}`),
+      rows.length ? gapChart(rows, "by author", { ahead, others: both.flat() }) : note("Nothing here."),
     );
   return [legend(names.map(capital)), html("div", { class: "columns" }, both.map(half))];
 }
@@ -41,25 +40,68 @@ function halves({ moreInThis, moreInThat }, names) {
 function differences(state) {
   const [[one, other], names] = [sliceOf, sliceName].map((of) => sidesOf(state).map(of));
   const selection = [STYLE, "gap leastGap", ...["this", "that"].map((name) => SUPPORT.replace("support", name))];
-  const listed = { category: state.category, by: dimensionsOf(state.by), acrossCategories: acrossCategories(state) };
-  const values = { this: one, that: other, ...listed, first: 8 };
+  const values = { this: one, that: other, ...listingOf(state), largestFirst: true, first: 8 };
+  const lists = ["moreInThis", "moreInThat"];
   return panel({
     title: "What sets them apart",
-    lede: `Each style’s share on both sides, with each author counted once, and 95% intervals. The surest gaps come
-      first. Among so many styles, only a wide gap is beyond chance.`,
-    graphql: query(
-      field("compare", values, field("moreInThis", {}, ...selection), field("moreInThat", {}, ...selection)),
-    ),
+    lede: `The largest gaps first. The solid part of a bar is what is sure. Among so many styles, only a wide gap is
+      beyond chance.`,
+    graphql: query(field("compare", values, ...lists.map((list) => field(list, {}, ...selection)))),
+    rows: (found) => lists.flatMap((list, at) => found[list].map((each) => ({ wornMore: names[at], ...each }))),
     draw: (found) => halves(found, names),
   });
 }
 
+/** For each filter, its present value or the commonest, against the next. */
+function suggestions([slice]) {
+  const names = (counts) => counts.map(({ name }) => name);
+  const values = {
+    occasion: names(known.occasions),
+    gender: known.gender ? ["female", "male"] : [],
+    country: slice.city ? [] : names(known.countries),
+    city: names(citiesIn(slice.country)),
+    season: known.season ? ["summer", "winter"] : [],
+  };
+  function button([filter, all]) {
+    const pair = [...new Set([slice[filter] ?? [], all].flat())].slice(0, 2);
+    const onclick = () => changeControls(Object.fromEntries(pair.map((value, at) => [SIDES[at] + filter, value])));
+    const text = pair.map((value) => sliceName({ [filter]: value })).join(" against ");
+    return pair.length > 1 && html("button", { type: "button", class: "action", onclick }, capital(text));
+  }
+  return [
+    note("The two sides are the same. Change a filter on one of them, or start with:"),
+    html("p", { class: "suggestions" }, Object.entries(values).map(button)),
+  ];
+}
+
+const without = (state, names) => Object.fromEntries(Object.entries(state).filter(([name]) => !names.includes(name)));
+
+/** The filters of the other views are this side's. That side starts the same, and then keeps its own. */
+function enter(state) {
+  const prefixes = Object.keys(unprefixed(state, SIDES[1])).length ? [SIDES[0]] : SIDES;
+  const copies = prefixes.flatMap((prefix) => FILTERS.map((name) => [prefix + name, state[name]]));
+  return { ...without(state, FILTERS), ...Object.fromEntries(copies) };
+}
+
+function leave(state) {
+  // A side that was never made to differ has nothing of its own to keep.
+  const prefixes = areAlike(sidesOf(state)) ? SIDES : [SIDES[0]];
+  const names = prefixes.flatMap((prefix) => FILTERS.map((name) => prefix + name));
+  return { ...without(state, names), ...sidesOf(state)[0] };
+}
+
 export default {
   name: "Compare",
-  controls: () => [side(SIDES[0], "This"), side(SIDES[1], "That"), row(garment(), detail(), pooling())],
-  heading: (state) => capital(sidesOf(state).map(sliceName).join(" against ")),
-  results: (state) => [
-    sidesOf(state).map((one) => sliceSize(one, sliceName(one))),
-    differences(state),
-  ],
+  enter,
+  leave,
+  controls: () => [side(SIDES[0], "This"), side(SIDES[1], "That"), row(garment(), inWords(), detail(), pooling())],
+  heading(state) {
+    const names = sidesOf(state).map(sliceName);
+    const sides = areAlike(sidesOf(state)) ? `Compare: ${names[0]}` : capital(names.join(" against "));
+    return sides + garmentSuffix(state);
+  },
+  results: (state) =>
+    areAlike(sidesOf(state))
+      ? html("div", {}, suggestions(sidesOf(state)))
+      : [sidesOf(state).map((one) => sliceSize({ ...one, category: state.category }, sliceName(one))), differences(state)],
 };

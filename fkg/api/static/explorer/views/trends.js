@@ -1,112 +1,92 @@
-import { ACCENT, chart, SECOND } from "../chart.js";
-import { filters, occasion, row, select } from "../controls.js";
-import { note, warning } from "../dom.js";
-import { detail, garment, pooling } from "../garments.js";
+import { isThin, trendChart } from "../chart.js";
+import { filters, occasion, plain, row, select } from "../controls.js";
+import { html, note, warning } from "../dom.js";
 import { gapChart, legend } from "../gaps.js";
-import { acrossCategories, dimensionsOf, field, query, sliceOf, STYLE, styleInput, SUPPORT } from "../graphql.js";
-import { counted, inFull, interval, signed, THIN_SLICE } from "../numbers.js";
+import { detail, garment, garmentSuffix, inWords, listingOf, pooling } from "../garments.js";
+import { field, query, queryEach, sliceOf, STYLE, styleInput, SUPPORT } from "../graphql.js";
+import { counted, THIN_SLICE } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
 import { changeControls } from "../state.js";
-import { capital, known, phraseOf, sliceName, styleName } from "../vocabulary.js";
+import { capital, fullName, known, sliceName } from "../vocabulary.js";
 
-const PERIODS = { week: "%-d %b %Y", month: "%b %Y", quarter: "Q%q %Y", year: "%Y" };
+const DAY = "%-d %b %Y";
+const PERIODS = { week: DAY, month: "%b %Y", quarter: "Q%q %Y", year: "%Y" };
+const MONTHS = ["3", "6", "12"];
 // A look with no date fails any filter by date.
 const EARLIEST = "0001-01-01";
 // If no smaller change of share could have been found, finding none says little.
 const TELLING_CHANGE = 0.1;
 
-function line(points, step) {
+function againstYearBefore({ name, points }, step, period) {
+  const beyond = points.filter(({ beyondSeason }) => beyondSeason);
+  return beyond.length
+    ? `${name}: the share differs from the year before beyond chance in ${counted(beyond.length, step)}, ` +
+        `first in ${period(new Date(beyond[0].start))}. `
+    : `${name}: no ${step} differs from the year before beyond chance, so any rise may be only the season’s. `;
+}
+
+function chart(lines, step) {
+  const points = lines.flatMap((line) => line.points);
   if (!points.length) return note("No dated look here shows whether it is worn. Try fewer filters.");
-  const data = points.map(({ start, support, yearBefore, beyondSeason }) => ({
-    ...support,
-    start: new Date(start),
-    ends: interval(support),
-    before: yearBefore?.discountedShare,
-    beyondSeason,
-  }));
-  const beyond = data.filter(({ beyondSeason }) => beyondSeason);
   const period = d3.utcFormat(PERIODS[step]);
-  const describe = (one) => `${period(one.start)}\n${inFull(one)}`;
-  const thin = ({ total }) => total < THIN_SLICE;
-  const [xy, band] = [
-    { x: "start", y: "discountedShare" },
-    { x: "start", y1: ({ ends }) => ends[0], y2: ({ ends }) => ends[1] },
-  ];
+  const compared = lines.filter((line) => line.points.some(({ yearBefore }) => yearBefore));
+  // Two lines are enough for one chart.
+  const alone = ({ name, points }) => ({ name, points: points.map((one) => ({ ...one, yearBefore: null })) });
   return [
-    chart("The share in each period, with its 95% interval", (width) => ({
-      height: 340,
-      marginRight: 30,
-      x: {
-        label: null,
-        tickFormat: period,
-        ticks: data.map(({ start }) => start).filter((_, at) => at % Math.ceil((90 * data.length) / width) === 0),
-      },
-      y: { label: null, tickFormat: "%", grid: true, zero: true, ticks: 6, tickSize: 0 },
-      marks: [
-        Plot.areaY(data, { ...band, fill: ACCENT, fillOpacity: 0.1 }),
-        Plot.ruleX(data, { ...band, stroke: ACCENT, strokeOpacity: 0.25 }),
-        Plot.lineY(data, { x: "start", y: "before", stroke: SECOND, strokeDasharray: "4 4" }),
-        Plot.lineY(data, { ...xy, stroke: ACCENT, strokeWidth: 2 }),
-        Plot.dot(data, {
-          ...xy,
-          ariaLabel: describe,
-          r: 3.5,
-          stroke: ACCENT,
-          fill: (one) => (thin(one) ? "var(--card)" : ACCENT),
-        }),
-        Plot.tip(data, Plot.pointerX({ ...xy, title: describe })),
-      ],
-    })),
-    data.some(({ before }) => before !== undefined) &&
-      note(
-        "The dashed line is the year before. ",
-        beyond.length
-          ? `Beyond the season and chance, the share differs from it in ${counted(beyond.length, step)}, ` +
-              `first in ${period(beyond[0].start)}.`
-          : `No ${step} differs from it beyond chance, so any rise may be only the season’s.`,
+    trendChart(lines.length > 1 ? lines.map(alone) : lines, period),
+    compared.length &&
+      html(
+        "p",
+        { class: "lede" },
+        lines.length === 1 && "The dashed line is the year before. ",
+        compared.map((line) => againstYearBefore(line, step, period)),
       ),
-    data.some(thin) && warning(`Hollow points rest on under ${THIN_SLICE} looks, which is too thin to trust.`),
+    points.some(isThin) && warning(`Hollow points rest on under ${THIN_SLICE} looks, which is too thin to trust.`),
   ];
 }
 
 function trend(state) {
-  const key = [state.category, state.attribute].filter(Boolean).join("|");
+  const keys = [...new Set([state.category ?? known.commonest, state.against].filter(Boolean))];
+  const [names, step] = [keys.map(fullName), state.step ?? "month"];
   const selection = ["start", SUPPORT, "yearBefore { discountedShare } beyondSeason"];
+  const which = state.category ? "" : "Until you choose a garment, it shows the one that is worn most.";
   return panel({
-    title: `${capital(styleName(key))} over time`,
-    lede: `The ${phraseOf(key) ? "estimated " : ""}share of the looks that wear it, with each author counted once.
-      The band is a 95% interval.`,
-    graphql: query(field("trend", { style: styleInput(key), ...sliceOf(state), step: state.step }, ...selection)),
-    draw: (points) => line(points, state.step || "month"),
+    title: `${capital(names.join(" and "))} over time`,
+    lede: `The share of the looks that wear it, with each author counted once, and its likely range. ${which}`,
+    graphql: queryEach(keys, (key) => field("trend", { style: styleInput(key), ...sliceOf(state), step }, ...selection)),
+    rows: (...answers) => answers.flatMap((points, at) => points.map((point) => ({ style: names[at], ...point }))),
+    draw: (...answers) =>
+      chart(
+        answers.map((points, at) => ({ name: capital(names[at]), points })),
+        step,
+      ),
   });
 }
 
-function chartStyle(category, ...attributes) {
-  changeControls({ category, attribute: attributes.join("|") });
+function chartStyle(category) {
+  changeControls({ category });
   scrollTo(0, 0);
 }
 
-function nothingFound({ period, yearBefore, leastChange }) {
+const daysOf = ({ since, until }) => [since, until].map((day) => d3.utcFormat(DAY)(new Date(day))).join(" to ");
+
+function nothingFound({ period, yearBefore, leastChange }, months) {
   if (!period) return warning("Too few posts to tell: none here has a date.");
-  const size = ({ since, until, posts, authors }) =>
-    `${counted(posts, "post")} by ${counted(authors, "author")} from ${since} to ${until}`;
+  const size = (one) => `${counted(one.posts, "post")} by ${counted(one.authors, "author")} from ${daysOf(one)}`;
   const sizes = `${size(period)}, against ${size(yearBefore)}.`;
-  if (leastChange === null) return warning(`Too few posts to tell: ${sizes}`);
-  const limit = `No change of under ${(100 * leastChange).toFixed(1)} points could have been found.`;
-  if (leastChange > TELLING_CHANGE) return warning(`Too few posts to tell: ${sizes} ${limit}`);
-  return note(`No style has changed beyond chance in ${sizes} ${limit}`);
+  const limit = leastChange && ` No change of under ${(100 * leastChange).toFixed(1)} points could have been found.`;
+  if (leastChange && leastChange <= TELLING_CHANGE) return note(`No style has changed beyond chance in ${sizes}`, limit);
+  return warning(`Too few posts to tell: ${sizes}`, limit, months < 12 && " Try a longer period.");
 }
 
-function changes(report) {
-  const { found, period, yearBefore } = report;
-  if (!found.length) return nothingFound(report);
-  const rows = found.map(({ style, change, support, supportBefore }) => ({
+function changes({ found, period, yearBefore }) {
+  const entry = ({ style, change, support, supportBefore }) => ({
     style,
     supports: [support, supportBefore],
-    remark: `${signed(100 * change, 1)} points`,
-    onclick: () => chartStyle(...style.key.split("|")),
-  }));
-  return [legend([period, yearBefore].map(({ since, until }) => `${since} to ${until}`)), gapChart(rows)];
+    fairGap: change,
+    onclick: () => chartStyle(style.key),
+  });
+  return [legend([period, yearBefore].map(daysOf)), gapChart(found.map(entry), "like for like")];
 }
 
 function rising(state) {
@@ -114,35 +94,38 @@ function rising(state) {
     "period { since until posts authors } yearBefore { since until posts authors } leastChange",
     field("found", {}, STYLE, "change", SUPPORT, SUPPORT.replace("support", "supportBefore")),
   ];
-  const values = { ...sliceOf(state), by: dimensionsOf(state.by), acrossCategories: acrossCategories(state) };
+  const months = Number(state.months ?? MONTHS[0]);
   return panel({
     title: "Rising and falling",
-    lede: `The latest three months against the same days a year before, at a fixed mix of occasions and genders.
+    lede: `${capital(fullName(state.category ?? "everything"))} in the latest ${counted(months, "month")}, against the
+      same days a year before, like for like: at one mix of occasions and genders, with each author counted once.
       Click a style to chart it.`,
-    graphql: query(field("changes", values, ...selection)),
-    draw: changes,
+    graphql: query(field("changes", { ...sliceOf(state), ...listingOf(state), months }, ...selection)),
+    rows: ({ found, period, yearBefore }) => found.map((one) => ({ ...one, period, yearBefore })),
+    draw: (report) => (report.found.length ? changes(report) : nothingFound(report, months)),
   });
 }
 
 export default {
   name: "Trends",
-  defaults: () => ({ category: "dress", step: "quarter", by: "category" }),
+  defaults: () => ({ step: "quarter", months: MONTHS[0] }),
   controls: () => [
     filters([occasion()]),
+    row(garment(), inWords(), garment("against", "Chart it against", "Nothing"), inWords("against", "Or against any words")),
     row(
-      garment(),
+      select("step", "Chart per", plain(...Object.keys(PERIODS))),
       select(
-        "step",
-        "Per",
-        Object.keys(PERIODS).map((one) => [one, capital(one)]),
+        "months",
+        "Risers over",
+        MONTHS.map((months) => [months, `${months} months`]),
       ),
       detail("Split risers by"),
       pooling(),
     ),
   ],
-  heading: (state) => `Trends: ${sliceName(state)}`,
+  heading: (state) => `Trends: ${sliceName(state)}${garmentSuffix(state)}`,
   results: (state) => [
-    sliceSize({ ...state, since: state.since || EARLIEST }, "dated posts only"),
+    sliceSize({ ...state, since: state.since ?? EARLIEST }, "dated posts only"),
     trend(state),
     rising(state),
   ],

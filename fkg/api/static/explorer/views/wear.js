@@ -2,51 +2,73 @@ import { colorings, styleColors } from "../colors.js";
 import { filters, occasionPills, rankAtOccasion, row } from "../controls.js";
 import { cypherFor } from "../cypher.js";
 import { html } from "../dom.js";
-import { detail, garment, pooling } from "../garments.js";
-import { acrossCategories, dimensionsOf, field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
+import { detail, garment, garmentSuffix, inWords, isBare, listingOf, pooling } from "../garments.js";
+import { field, query, sliceOf, STYLE, styleInput, SUPPORT } from "../graphql.js";
 import { outfits } from "../outfits.js";
-import { listed, panel, sliceSize } from "../panel.js";
-import { outfitCards, rankedStyles } from "../ranking.js";
+import { listed, panel, sliceSize, standingOut } from "../panel.js";
+import { BARS, outfitCards, rankedStyles, ranking } from "../ranking.js";
+import { changeControls } from "../state.js";
 import { sketch } from "../swatches.js";
-import { members, sliceName, taxonomy } from "../vocabulary.js";
+import { capital, fullName, members, sliceName, spoken, taxonomy, withArticle } from "../vocabulary.js";
 
 function styles(state) {
-  // With no occasion, every style is as distinctive as any other.
-  const [kind, rank, pooled] = [state.category, state.occasion ? state.rank : "popular", acrossCategories(state)];
-  const [by, first] = [dimensionsOf(state.by), 12];
+  const { category: kind, rank } = state;
+  const [listing, first] = [listingOf(state), 12];
+  const { by = [], acrossCategories } = listing;
   const categories = (kind ? members(kind) : taxonomy.categories).map(({ name }) => name);
-  const values = { ...sliceOf(state), category: kind, by, acrossCategories: pooled, rank, first };
-  const ranked = field("whatToWear", values, STYLE, SUPPORT);
-  const stored = Boolean(state.occasion) && !pooled && !(by?.length > 1);
-  const order = rank === "distinctive" ? "What is worn here more than elsewhere" : "What is worn most";
+  const ranked = field("whatToWear", { ...sliceOf(state), ...listing, rank, first }, STYLE, SUPPORT);
+  const stored = Boolean(state.occasion) && isBare(kind) && !acrossCategories && by.length < 2;
+  const order = rank === "distinctive" ? "How many times more than usual each is worn here" : "What is worn most";
   return panel({
     title: "Styles",
-    lede: `${order}${by ? "" : ", with its commonest colors"}, the surest first. The whisker is a 95% interval.
-      Click a style to see its looks.`,
-    graphql: query(ranked, by ? [] : styleColors(state)),
-    cypher: cypherFor("styles", state, { dimensions: by ?? [], categories, first }, stored),
-    draw: (worn, colors) => listed(worn, rank, (kept) => rankedStyles(kept, colorings(colors))),
+    lede: `${order}. A share is of the looks in which it could be seen: shoes are counted where feet show. ${BARS}`,
+    graphql: query(ranked, by.length || !isBare(kind) ? [] : styleColors(state)),
+    cypher: cypherFor("styles", state, { dimensions: by, categories, first }, stored),
+    rows: (worn) => standingOut(worn, rank),
+    draw: (worn, colors) => listed(worn, rank, (kept) => rankedStyles(kept, rank, { colored: colorings(colors) })),
   });
 }
+
+function occasions(state) {
+  const entry = ({ occasion, support }) => ({
+    name: spoken(occasion),
+    support,
+    onclick: () => changeControls({ occasion }),
+  });
+  const values = { style: styleInput(state.category), among: sliceOf(state).among, first: 6 };
+  return panel({
+    title: "Where it is worn",
+    lede: `${capital(fullName(state.category))}, as a share of each occasion’s looks.`,
+    graphql: query(field("whereToWear", values, "occasion", SUPPORT)),
+    draw: (found) => listed(found, "popular", (kept) => ranking(kept.map(entry))),
+  });
+}
+
+const wholeOutfits = (state) =>
+  outfits(state, {
+    title: "Whole outfits",
+    lede: `Among the looks whose outfit is all in view${state.category ? `, with ${withArticle(state.category)}` : ""}.
+      ${state.by ? "" : "Each is drawn in its commonest colors."}`,
+    first: 9,
+    draw: (found) => outfitCards(found, sketch),
+  });
 
 export default {
   name: "What to wear",
   defaults: () => ({ rank: "popular" }),
-  controls: () => [occasionPills(["", "Any"]), filters(), row(garment(), detail(), pooling(), rankAtOccasion())],
-  heading: (state) => `What to wear: ${sliceName(state)}`,
+  controls: () => [
+    occasionPills(["", "Any"]),
+    filters(),
+    row(garment(), inWords(), detail(), pooling(), rankAtOccasion()),
+  ],
+  heading: (state) => `What to wear: ${sliceName(state)}${garmentSuffix(state)}`,
   results: (state) => [
     sliceSize(state),
     html(
       "div",
       { class: "columns" },
-      styles(state),
-      outfits(state, {
-        title: "Whole outfits",
-        lede: `Among the looks whose outfit is all in view.
-          ${!state.by ? "Each is drawn in its commonest colors." : ""}`,
-        first: 9,
-        draw: (found) => outfitCards(found, sketch),
-      }),
+      html("div", {}, styles(state), state.category && occasions(state)),
+      wholeOutfits(state),
     ),
   ],
 };
