@@ -11,10 +11,10 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from fkg.domain.errors import FkgError
 from fkg.domain.photos import Photo, Skipped
-from fkg.domain.records import Person
+from fkg.domain.records import Box, Person
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
-from fkg.vision.images.decoding import UnreadablePhotoError, decode
+from fkg.vision.images.decoding import DecodedPhoto, UnreadablePhotoError, decode
 from fkg.vision.images.drawing import annotate
 from fkg.vision.models.weights import home_model, model_version
 
@@ -52,12 +52,17 @@ class OutfitCheck:
 
     def _read(self, data: bytes) -> Response:
         picture = decode(data)
+        # It imports PyTorch, which a file that is no photo should not load.
+        from fkg.vision.images.plain_picture import plain_picture
+
         (record,) = self._extractor().extract([Photo("photo", lambda: data)])
         if isinstance(record, Skipped):
             raise UnreadablePhotoError(record.reason)
-        people = [*map(_described, record.people)]
-        drawn = b64encode(annotate(picture, record, self._taxonomy)).decode()
-        answer = {"people": people, "picture": f"data:image/jpeg;base64,{drawn}"}
+        answer = {
+            "people": [_described(person, picture) for person in record.people],
+            "photo": _data_url(plain_picture(picture)),
+            "picture": _data_url(annotate(picture, record, self._taxonomy)),
+        }
         return JSONResponse(answer, headers={"Cache-Control": "no-store"})
 
     def _extractor(self) -> "Extractor":
@@ -71,8 +76,17 @@ class OutfitCheck:
         return self._loaded[1]
 
 
-def _described(person: Person) -> dict[str, object]:
+def _data_url(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
+
+
+def _described(person: Person, picture: DecodedPhoto) -> dict[str, object]:
+    def in_fractions(box: Box | None) -> list[float] | None:
+        return box and [edge / side for edge, side in zip(box, 2 * [picture.width, picture.height], strict=True)]
+
     return {
+        "box": in_fractions(person.box),
+        "boxes": [in_fractions(garment.box) for garment in person.garments],
         "gender": person.gender,
         "styles": [Style.of(garment.category, garment.values).key for garment in person.garments],
         "embeddings": [b64encode(one.embedding).decode() if one.embedding else None for one in person.garments],
