@@ -1,4 +1,4 @@
-"""Outfit boards: each garment of an outfit, cut from the look's picture that shows it best.
+"""Outfit boards: each garment of an outfit, cut from the looks' pictures that show it best.
 
 A board's id lists looks, and it is drawn from their pictures each time, so it goes when any of them does.
 """
@@ -6,83 +6,136 @@ A board's id lists looks, and it is drawn from their pictures each time, so it g
 import re
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
+from statistics import mode, multimode
+from typing import NamedTuple
 
-import msgspec
 from PIL import Image
 
 from fkg.boards.collage import collage
-from fkg.domain.cutouts import Cutout, decode_cutouts
+from fkg.domain.cutouts import read_cutouts
 from fkg.domain.styles import Style
+from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.queries.looks import LOOK_ID, find_looks, find_picture
-from fkg.knowledge.snapshot.snapshot import Snapshot, cached_per_snapshot
+from fkg.knowledge.queries.looks import LOOK_ID, find_picture, looks_at, looks_wearing, sample_with_pictures
+from fkg.knowledge.queries.marks import cutouts_in, garments_of_style
+from fkg.knowledge.snapshot.snapshot import Looks, Snapshot, cached_per_snapshot
 
 # A look's id and the number of one of its cut-outs.
-PIECE = re.compile(rf"({LOOK_ID.pattern})([0-9])")
+CUTOUT_ID = re.compile(rf"({LOOK_ID.pattern})([0-9]{{1,2}})")
 CLOTHES = ("clothing", "role")
-MAX_PIECES = 6
-CANDIDATES = 100
-# A cut-out of this quality ends the search, and one below the minimum would spoil a board.
-GOOD_QUALITY, MIN_QUALITY = 0.3, 0.2
+# An outfit gets the commonest of each kind, if more than this share of its wearers has any.
+ACCESSORIES = {"shoes": 0, "bag": 0.3}
+MAX_CLOTHES = 6
+CANDIDATES, CHOICES = 200, 8
+# A cut-out below this quality would spoil a board.
+MIN_QUALITY = 0.33
 COLOR_SHARE_EXPONENT = 0.35
 
 
-def find_board(snapshot: Snapshot, wearing: Sequence[Style], among: Slice) -> str | None:
-    """The id of a board with all of the outfit's clothes. Shoes and accessories have no key points to join them by."""
-    taxonomy = snapshot.taxonomy
-    clothes = [style for style in wearing if {*taxonomy.members(style.category)} <= {*taxonomy.members(*CLOTHES)}]
-    if not 0 < len(clothes) <= MAX_PIECES:
-        return None
-    pieces = [_best_piece(snapshot, style, clothes, among) for style in clothes]
-    return "-".join(filter(None, pieces)) if all(pieces) else None
+class BoardCutout(NamedTuple):
+    id: str
+    in_slice: bool
+
+
+class BoardGarment(NamedTuple):
+    style: Style
+    is_clothing: bool
+    # The first is on the board. There is none if no picture shows the garment cleanly.
+    cutouts: list[BoardCutout]
+
+
+class Board(NamedTuple):
+    garments: list[BoardGarment]
+
+    @property
+    def id(self) -> str | None:
+        """None unless all of its clothes have a cut-out."""
+        clothes = [garment.cutouts for garment in self.garments if garment.is_clothing]
+        if not 0 < len(clothes) <= MAX_CLOTHES or not all(clothes):
+            return None
+        return "-".join(garment.cutouts[0].id for garment in self.garments if garment.cutouts)
+
+
+def find_boards(snapshot: Snapshot, outfits: Sequence[Sequence[Style]], among: Slice) -> list[Board]:
+    """No cut-out is on two of the boards while its garment has another."""
+    boards, uses = [], Counter[str]()
+    for outfit in outfits:
+        clothes = [style for style in outfit if _is_of(style, CLOTHES, snapshot.taxonomy)]
+        wearers = looks_wearing(snapshot, clothes, among)
+        # So that a man's jacket is not put over a woman's skirt.
+        genders = snapshot.looks["gender"].gather(wearers).drop_nulls().mode().sort()
+        narrower = replace(among, gender=among.gender or next(iter(genders), None))
+        garments = [
+            BoardGarment(
+                style, style in clothes, sorted(_choices(snapshot, style, narrower), key=lambda one: uses[one.id])
+            )
+            for style in [*clothes, *_accessories(snapshot, outfit, wearers)]
+        ]
+        boards.append(board := Board([one._replace(cutouts=one.cutouts[:CHOICES]) for one in garments]))
+        uses.update(one.cutouts[0].id for one in garments if one.cutouts and (board.id or not one.is_clothing))
+    return boards
 
 
 def draw_board(snapshot: Snapshot, board_id: str) -> bytes | None:
     """A PNG, or None if the id names a picture that is gone or may not be shown."""
     pieces = []
-    for name in board_id.split("-", MAX_PIECES - 1):
-        match = PIECE.fullmatch(name)
+    for name in board_id.split("-", MAX_CLOTHES + len(ACCESSORIES) - 1):
+        match = CUTOUT_ID.fullmatch(name)
         path = find_picture(snapshot, match[1]) if match else None
-        if not match or not path or int(match[2]) >= len(cutouts := _cutouts_in(path)):
+        if not match or not path or int(match[2]) >= len(cutouts := read_cutouts(path)):
+            return None
+        if (cutout := cutouts[int(match[2])]).quality < MIN_QUALITY:
             return None
         with Image.open(path) as picture:
-            pieces.append((picture.convert("RGB"), cutouts[int(match[2])]))
+            pieces.append((picture.convert("RGB"), cutout))
     return collage(pieces, snapshot.taxonomy)
 
 
-def _best_piece(snapshot: Snapshot, style: Style, outfit: Sequence[Style], among: Slice) -> str | None:
-    """From a look with the whole outfit if one is good, else from the slice, else from any occasion, place and time."""
-    found: dict[str, float] = {}
-    for wearing, wider in [(outfit, among), ([style], among), ([style], Slice(gender=among.gender))]:
-        found = _pieces(snapshot, style, tuple(wearing), wider) | found
-        if max(found.values(), default=0) >= GOOD_QUALITY:
-            break
-    return max(found, key=found.__getitem__, default=None)
+def _accessories(snapshot: Snapshot, outfit: Sequence[Style], wearers: Looks) -> list[Style]:
+    """The outfit's own shoes and bag, or else those that its wearers have most often, in their commonest colour."""
+    sample = wearers[:: len(wearers) // CANDIDATES + 1]
+    worn, found = [style for look in sample for style in snapshot.styles_on(look)], []
+    for kind, least_share in ACCESSORIES.items():
+        own, seen = ([one for one in styles if _is_of(one, [kind], snapshot.taxonomy)] for styles in (outfit, worn))
+        if own:
+            found.append(own[0])
+        elif len(seen) > least_share * len(sample):
+            category = mode(style.category for style in seen)
+            colors = [
+                pair for style in seen if style.category == category for pair in style.attributes if pair[0] == "color"
+            ]
+            found.append(Style(category, tuple(multimode(colors)[:1])))
+    return found
+
+
+def _choices(snapshot: Snapshot, style: Style, among: Slice) -> list[BoardCutout]:
+    """The slice's own, and then those of any other occasion, age, place and time."""
+    own, others = (_clean_cutouts(snapshot, style, one) for one in (among, Slice(gender=among.gender)))
+    return [
+        *(BoardCutout(name, True) for name in own),
+        *(BoardCutout(name, False) for name in others if name not in own),
+    ]
 
 
 @cached_per_snapshot(maxsize=1000)
-def _pieces(snapshot: Snapshot, style: Style, wearing: tuple[Style, ...], among: Slice) -> dict[str, float]:
-    """Each with its quality, less if its colour is rare: lilac pants should not stand for pants."""
-    categories = snapshot.taxonomy.members(style.category)
+def _clean_cutouts(snapshot: Snapshot, style: Style, among: Slice) -> list[str]:
+    """Their ids, the best first. A rare colour counts against one: lilac pants should not stand for pants."""
+    looks = looks_at(snapshot, sample_with_pictures(snapshot, looks_wearing(snapshot, [style], among), CANDIDATES))
     garments = [
         (look, worn.category, dict(worn.attributes).get("color"))
-        for look in find_looks(snapshot, wearing, among, CANDIDATES, None).nodes
-        for worn in look.styles
-        if worn.category in categories and {*style.attributes} <= {*worn.attributes}
+        for look in looks
+        for worn in garments_of_style(look.styles, style, snapshot.taxonomy)
     ]
     colors = Counter(color for _, _, color in garments)
-    return {
-        f"{look.id}{number}": cutout.quality * (colors[color] / max(colors.values())) ** COLOR_SHARE_EXPONENT
+    scores = {
+        f"{look.id}{number}": cutout.quality * colors[color] ** COLOR_SHARE_EXPONENT
         for look, category, color in garments
-        for number, cutout in enumerate(_cutouts_in(look.picture) if look.picture else [])
+        for number, cutout in enumerate(cutouts_in(snapshot, look.picture))
         if cutout.category == category and cutout.quality >= MIN_QUALITY
     }
+    return sorted(scores, key=lambda name: -scores[name])
 
 
-def _cutouts_in(path: Path) -> list[Cutout]:
-    try:
-        with Image.open(path) as picture:
-            return decode_cutouts(picture.info.get("comment", b""))
-    except (OSError, msgspec.DecodeError):
-        return []
+def _is_of(style: Style, kinds: Sequence[str], taxonomy: Taxonomy) -> bool:
+    return {*taxonomy.members(style.category)} <= {*taxonomy.members(*kinds)}

@@ -134,8 +134,8 @@ def test_a_monochrome_photo_gives_boards_no_cutouts(extractor, in_a_blazer, monk
         return decode_cutouts(Image.open(BytesIO(record.pictures[record.people[0].picture])).info.get("comment", b""))
 
     monkeypatch.setattr(extractor, "for_graph", True)
-    assert cutouts(in_a_blazer)
-    assert not cutouts(sepia(in_a_blazer))
+    assert any(cutout.quality for cutout in cutouts(in_a_blazer))
+    assert {cutout.quality for cutout in cutouts(sepia(in_a_blazer))} == {0}
 
 
 def test_black_clothes_before_a_white_wall_keep_their_color(extractor, shared):

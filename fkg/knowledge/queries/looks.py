@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from fkg.domain.cutouts import Cutout
 from fkg.domain.errors import FkgError
 from fkg.domain.links import web_link
 from fkg.domain.styles import Style
@@ -16,12 +17,15 @@ from fkg.knowledge.concepts.matching import embeddings_on, estimate, wearers_of
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.outfit_matrix import OutfitMatrix
 from fkg.knowledge.counting.style_numbering import DimensionNames
+from fkg.knowledge.queries.marks import clarity_of, marks_of
 from fkg.knowledge.snapshot.snapshot import Looks, Mask, Numbers, Snapshot, cached_per_snapshot, passing
 
 LOOK_ID = re.compile(r"[0-9a-f]{16}")
 # A look of unknown age may be a child's.
 SHOWABLE = pl.col("age_group").ne("child").fill_null(False)
 SCORE_BITS, MAX_SCORE = 24, 50
+# Only a picture's file says how clear it is, so no more than this many are compared for a question.
+COMPARED_PICTURES = 400
 
 
 class Look(NamedTuple):
@@ -30,6 +34,8 @@ class Look(NamedTuple):
     styles: list[Style]
     picture: Path | None
     url: str | None
+    # The cut-outs of the garments that the question asked for.
+    marks: Sequence[Cutout] = ()
 
 
 class LookPage(NamedTuple):
@@ -63,16 +69,28 @@ def find_looks(
     after: str | None,
     outfit: CountedOutfit | None = None,
 ) -> LookPage:
-    """The surest first if a style is estimated. Else in the order of their ids, which a new aggregation keeps."""
-    looks = outfit.wearers(snapshot, among.looks(snapshot)) if outfit else among.looks(snapshot)
+    """The surest first if a style is estimated, and else those whose picture shows the garments best."""
+    looks = looks_wearing(snapshot, wearing, among)
+    if outfit:
+        looks = outfit.wearers(snapshot, looks)
+    odds = [best_on_each_look(snapshot, *estimate(snapshot, style)).take(looks) for style in wearing if style.estimated]
+    if odds or not first:
+        return page_of(snapshot, looks, np.min(odds, axis=0) if odds else None, first, after, wearing)
+    clarities = _clarities(snapshot, looks, [*wearing, *(outfit.styles if outfit else ())])
+    return page_of(snapshot, looks, clarities, first, after, wearing)
+
+
+def looks_wearing(snapshot: Snapshot, wearing: Sequence[Style], among: Slice) -> Looks:
+    looks = among.looks(snapshot)
     for style in wearing:
         looks = passing(looks, wearers_of(snapshot, style))
-    odds = [best_on_each_look(snapshot, *estimate(snapshot, style)).take(looks) for style in wearing if style.estimated]
-    return page_of(snapshot, looks, np.min(odds, axis=0) if odds else None, first, after)._replace(wearing=wearing)
+    return looks
 
 
-def page_of(snapshot: Snapshot, looks: Looks, scores: Numbers | None, first: int, after: str | None) -> LookPage:
-    """The highest scores come first. The last page has no cursor."""
+def page_of(
+    snapshot: Snapshot, looks: Looks, scores: Numbers | None, first: int, after: str | None, wearing: Sequence[Style]
+) -> LookPage:
+    """The highest scores come first, and equal ones in the order of their ids. The last page has no cursor."""
     if after is not None and not LOOK_ID.fullmatch(after):
         raise FkgError("`after` must be the endCursor of a page of looks.")
     keys = look_ids(snapshot).take(looks)
@@ -82,7 +100,19 @@ def page_of(snapshot: Snapshot, looks: Looks, scores: Numbers | None, first: int
     page = rest[np.argpartition(keys[rest], first)[:first]] if len(rest) > first else rest
     page = page[np.argsort(keys[page])]
     cursor = f"{keys[page[-1]]:016x}" if first and len(rest) > first else None
-    return LookPage(len(looks), looks_at(snapshot, looks[page]), cursor, ())
+    nodes = [_marked(snapshot, look, wearing) for look in looks_at(snapshot, looks[page])]
+    return LookPage(len(looks), nodes, cursor, wearing)
+
+
+def clearest_first(snapshot: Snapshot, looks: Sequence[Look], wearing: Sequence[Style]) -> list[Look]:
+    marked = (_marked(snapshot, look, wearing) for look in looks)
+    return sorted(marked, key=lambda look: -clarity_of(snapshot, look.picture, look.styles, wearing))
+
+
+def sample_with_pictures(snapshot: Snapshot, looks: Looks, size: int) -> Looks:
+    """Those with the lowest ids, which are random and which a new aggregation keeps."""
+    looks = passing(looks, pictured(snapshot))
+    return np.sort(looks[np.argpartition(look_ids(snapshot).take(looks), size)[:size]]) if len(looks) > size else looks
 
 
 def best_on_each_look(snapshot: Snapshot, garments: Numbers, scores: Numbers) -> Numbers:
@@ -124,6 +154,7 @@ def look_ids(snapshot: Snapshot) -> Numbers:
     return ids
 
 
+@cached_per_snapshot(maxsize=1)
 def pictured(snapshot: Snapshot) -> Mask:
     """Whether each look has a picture that may be shown."""
     return snapshot.looks.select(SHOWABLE & pl.col("picture").is_not_null()).to_series().to_numpy()
@@ -135,6 +166,21 @@ def looks_at(snapshot: Snapshot, looks: Numbers) -> list[Look]:
         Look(f"{look_ids(snapshot)[look]:016x}", occasion, snapshot.styles_on(look), _on_disk(picture), web_link(url))
         for look, (occasion, picture, url) in zip(looks, rows.iter_rows(), strict=True)
     ]
+
+
+def _clarities(snapshot: Snapshot, looks: Looks, wearing: Sequence[Style]) -> Numbers | None:
+    """0 for the looks that are not compared. None if no look has a picture."""
+    if not len(compared := sample_with_pictures(snapshot, looks, COMPARED_PICTURES)):
+        return None
+    clarities = np.zeros(snapshot.size, np.float32)
+    clarities[compared] = [
+        clarity_of(snapshot, look.picture, look.styles, wearing) for look in looks_at(snapshot, compared)
+    ]
+    return clarities.take(looks)
+
+
+def _marked(snapshot: Snapshot, look: Look, wearing: Sequence[Style]) -> Look:
+    return look._replace(marks=marks_of(snapshot, look.picture, look.styles, wearing))
 
 
 def _sort_keys(scores: Numbers) -> Numbers:

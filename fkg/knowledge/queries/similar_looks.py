@@ -30,7 +30,7 @@ def similar_looks(
     best = best_on_each_look(snapshot, snapshot.embedded.take(rows), cosines)
     best[own] = -np.inf
     looks = passing(among.looks(snapshot), np.isfinite(best))
-    return page_of(snapshot, looks, best.take(looks), first, after)._replace(wearing=[scope])
+    return page_of(snapshot, looks, best.take(looks), first, after, [scope])
 
 
 def comparable_kind(category: str, taxonomy: Taxonomy) -> str:

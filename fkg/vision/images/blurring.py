@@ -21,7 +21,8 @@ from fkg.vision.outfit_parts import PARTS
 
 Grid = NDArray[np.bool_]
 
-SIDE = 384
+# A picture is as large as its part of the photo, up to this many pixels along the longer side.
+SIDE = 640
 # The blur is made from this many pixels along the longer side, so there is no detail in it to recover.
 BLUR_SIDE = 6
 # Tights are sheer, and bare legs are often taken for them.
@@ -43,7 +44,7 @@ def blurred_picture(
     """A JPEG, or None if no clothes can safely be shown.
 
     `everyone` has the box of each person in the photo, in its pixels, those too small to be read included.
-    A `monochrome` photo gives no cut-outs, which would show a garment in the wrong colour on a board.
+    A `monochrome` photo gives no cut-outs for boards, which would show a garment in the wrong colour.
     """
     heads = [*_own_head(look), *(_bystander(box, look.crop.box) for box in everyone if box != look.crop.box)]
     clothes = torch.from_numpy(look.masks[_shown_parts(look)]).float().sum(dim=0).numpy() > MIN_PROBABILITY
@@ -52,12 +53,13 @@ def blurred_picture(
         return None
     image, window = picture.image, look.crop.window
     source = scaled(window, image.width / picture.width, image.height / picture.height)
-    sharp = Image.fromarray(resized(picture.pixels, _fit(window, SIDE), source).permute(1, 2, 0).numpy())
+    side = min(SIDE, round(max(source[2] - source[0], source[3] - source[1])))
+    sharp = Image.fromarray(resized(picture.pixels, _fit(window, side), source).permute(1, 2, 0).numpy())
     sharp_mask = Image.fromarray(shown).convert("L")
     blur = sharp.resize(_fit(window, BLUR_SIDE), Image.Resampling.BOX).resize(sharp.size, Image.Resampling.BICUBIC)
     result = Image.composite(sharp, blur, sharp_mask.resize(sharp.size, Image.Resampling.BILINEAR))
     file = BytesIO()
-    cutouts = [] if monochrome else list(find_cutouts(look, shown))
+    cutouts = list(find_cutouts(look, shown, for_boards=not monochrome))
     result.save(file, "JPEG", quality=80, comment=encode_cutouts(cutouts))
     return file.getvalue()
 

@@ -1,4 +1,4 @@
-"""Outlines the garments of a look's picture, for outfit boards."""
+"""Outlines the garments of a look's picture, and rates how well each one shows there and would look on a board."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -10,15 +10,23 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from fkg.domain.cutouts import Cutout, anchor_of
-from fkg.domain.records import Garment, Point
+from fkg.domain.records import Garment
 from fkg.vision.looks import RecognisedLook
 from fkg.vision.outfit_parts import PARTS
 
 Grid = NDArray[np.bool_]
 
-CLOTHES = [PARTS.index(part) for part in ("outer", "top", "under", "full", "bottom")]
-# A garment this many pixels of the photo across is as sharp as a board can show.
-SHARP_WIDTH = 90
+# The parts that can lie over another and hide some of it.
+HIDDEN_BY = {
+    "outer": ("bag", "scarf"),
+    "top": ("bag", "scarf", "outer"),
+    "under": ("bag", "scarf", "outer", "top"),
+    "full": ("bag", "scarf", "outer", "top"),
+    "bottom": ("bag", "outer", "full"),
+}
+ACCESSORY_PIECES = {"shoes": 2, "bag": 1}
+# The side of a square as large as a garment that looks sharp, in pixels of the photo.
+SHARP_CLOTHES, SHARP_ACCESSORY = 110, 60
 # Points that lie closer than this share of the picture are too imprecise to scale by.
 NARROWEST = 0.08
 
@@ -34,70 +42,135 @@ class TypicalShape(NamedTuple):
 TYPICAL_SHAPES = {"armpit": TypicalShape(11, 1.3, 1.8), "waistband": TypicalShape(4, 0.9, 1.8)}
 # The least and greatest length in that unit. A garment outside them is cut off, seen from the side or misnamed.
 LENGTHS = {
-    **dict.fromkeys(("t_shirt", "tank_top", "shirt", "blouse", "polo", "sweater", "hoodie"), (1, 1.7)),
+    **dict.fromkeys(("t_shirt", "tank_top", "shirt", "blouse", "polo", "sweater", "hoodie"), (1.1, 1.9)),
+    **dict.fromkeys(("blazer", "suit", "jacket", "cardigan", "vest"), (1.1, 2.4)),
+    **dict.fromkeys(("dress", "jumpsuit", "coat", "wedding_dress", "academic_gown"), (1.9, 5)),
     **dict.fromkeys(("pants", "jeans", "leggings"), (2.2, 4)),
     "shorts": (0.6, 1.5),
+    "skirt": (0.8, 4),
 }
 
 
-def find_cutouts(look: RecognisedLook, shown: Grid) -> Iterator[Cutout]:
+class SeenGarment(NamedTuple):
+    """`whole` has all of its cells in the look's masks, and `outline` those that are not blurred."""
+
+    garment: Garment
+    look: RecognisedLook
+    part: str
+    whole: Grid
+    outline: Grid
+
+    @property
+    def cell(self) -> tuple[float, float]:
+        """A cell's width and height, in pixels of the photo."""
+        x0, y0, x1, y1 = self.look.crop.window
+        return (x1 - x0) / self.whole.shape[1], (y1 - y0) / self.whole.shape[0]
+
+    @property
+    def area(self) -> float:
+        return float(self.outline.sum() * self.cell[0] * self.cell[1])
+
+    @property
+    def picture_side(self) -> float:
+        x0, y0, x1, y1 = self.look.crop.window
+        return max(x1 - x0, y1 - y0)
+
+
+def find_cutouts(look: RecognisedLook, shown: Grid, for_boards: bool = True) -> Iterator[Cutout]:
     """`shown` has the cells of the masks that the picture does not blur. No outline leaves them."""
     x0, y0, x1, y1 = look.crop.window
-    cell = (x1 - x0) / shown.shape[1], (y1 - y0) / shown.shape[0]
+    masks = dict(zip(PARTS[1:], look.masks[1:] > 0.5, strict=True))
+    bounds = {part: _bounds(mask, look) for part, mask in masks.items() if mask.any()}
     for garment in look.person.garments:
-        if _anchor_width(garment) < NARROWEST * max(x1 - x0, y1 - y0):
+        if not (garment.box and bounds):
             continue
-        whole = _mask_of(garment, look)
-        if (outline := whole & shown).any():
+        # A garment's box is that of its part's mask.
+        part = [*bounds][np.abs(np.subtract([*bounds.values()], garment.box)).sum(axis=1).argmin()]
+        seen = SeenGarment(garment, look, part, masks[part], masks[part] & shown)
+        if seen.outline.any():
             file = BytesIO()
-            Image.fromarray(outline).save(file, "PNG")
+            Image.fromarray(seen.outline).save(file, "PNG")
             points = {name: ((x - x0) / (x1 - x0), (y - y0) / (y1 - y0)) for name, (x, y) in garment.keypoints.items()}
-            yield Cutout(garment.category, _quality(garment, whole, outline, cell), points, file.getvalue())
+            yield Cutout(garment.category, _quality(seen) if for_boards else 0, points, file.getvalue(), _clarity(seen))
 
 
-def _anchor_width(garment: Garment) -> float:
-    anchor = anchor_of(garment.keypoints)
-    return dist(garment.keypoints[f"{anchor}_left"], garment.keypoints[f"{anchor}_right"]) if anchor else 0
+def _bounds(mask: Grid, look: RecognisedLook) -> tuple[int, ...]:
+    across, down = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
+    rows, columns = mask.shape
+    start = look.crop.locate(across[0] / columns, down[0] / rows)
+    return *start, *look.crop.locate((across[-1] + 1) / columns, (down[-1] + 1) / rows)
 
 
-def _mask_of(garment: Garment, look: RecognisedLook) -> Grid:
-    """The mask whose bounds are the garment's box."""
-
-    def distance(mask: Grid) -> float:
-        across, down = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
-        if not len(across) or not garment.box:
-            return np.inf
-        rows, columns = mask.shape
-        start = look.crop.locate(across[0] / columns, down[0] / rows)
-        end = look.crop.locate((across[-1] + 1) / columns, (down[-1] + 1) / rows)
-        return float(np.abs(np.subtract([*start, *end], garment.box)).sum())
-
-    masks: list[Grid] = list(look.masks[CLOTHES] > 0.5)
-    return min(masks, key=distance)
+def _clarity(seen: SeenGarment) -> float:
+    """A clear garment is surely what it is called, sharp, whole, and large in its picture."""
+    return _product(
+        seen.garment.score,
+        _sharpness(seen),
+        _share_shown(seen),
+        _uncovered(seen) ** 0.5,
+        (seen.area**0.5 / seen.picture_side) ** 0.5,
+        1 if _is_in_frame(seen) else 0.7,
+    )
 
 
-def _quality(garment: Garment, whole: Grid, outline: Grid, cell: Point) -> float:
-    """A garment that faces the camera with nothing over it is symmetric, in proportion, and has all its key points.
+def _quality(seen: SeenGarment) -> float:
+    if seen.part in HIDDEN_BY:
+        shape = _clothes_shape(seen)
+    elif seen.part in ACCESSORY_PIECES:
+        shape = _accessory_shape(seen)
+    else:
+        return 0
+    in_frame = 1 if _is_in_frame(seen) else 0.3
+    return _product(seen.garment.score**0.5, _sharpness(seen), _share_shown(seen) ** 2, in_frame, shape)
 
-    `cell` is the width and height of a cell of the masks, in pixels of the photo.
-    """
-    bounded = outline[np.ix_(outline.any(axis=1), outline.any(axis=0))]
-    anchor, width = _anchor_width(garment), bounded.shape[1] * cell[0]
-    typical = TYPICAL_SHAPES[anchor_of(garment.keypoints) or ""]
-    in_frame = not (whole[-1].any() or whole[0].any() or whole[:, [0, -1]].mean() > 0.05)
-    shares = [
-        garment.score**0.5,
-        (outline.sum() / whole.sum()) ** 2,
+
+def _clothes_shape(seen: SeenGarment) -> float:
+    """A garment that faces the camera with nothing over it is symmetric, in proportion, and has all its key points."""
+    points, name = seen.garment.keypoints, anchor_of(seen.garment.keypoints)
+    if not name or (anchor := dist(points[f"{name}_left"], points[f"{name}_right"])) < NARROWEST * seen.picture_side:
+        return 0
+    typical, bounded = TYPICAL_SHAPES[name], _bounded(seen.outline)
+    width, length = bounded.shape[1] * seen.cell[0] / anchor, len(bounded) * seen.cell[1] / anchor
+    least, most = LENGTHS.get(seen.garment.category, (length, length))
+    return _product(
+        _uncovered(seen) ** 3,
+        _without_gaps(seen) ** 4,
         ((bounded & bounded[:, ::-1]).sum() / bounded.sum()) ** 2,
-        _legs_apart(bounded) if "crotch" in garment.keypoints else 1,
-        len(garment.keypoints) / typical.points,
-        (outline.sum() * cell[0] * cell[1] / anchor**2 / typical.area) ** 3,
-        (typical.width * anchor / width) ** 3,
-        _usual_length(garment.category, len(bounded) * cell[1] / anchor) ** 3,
-        width / SHARP_WIDTH,
-        1 if in_frame else 0.3,
-    ]
-    return round(float(np.minimum(shares, 1).prod()), 3)
+        _legs_apart(bounded) if "crotch" in points else 1,
+        len(points) / typical.points,
+        (seen.area / anchor**2 / typical.area) ** 3,
+        (typical.width / width) ** 3,
+        min(length / least, most / length) ** 3,
+    )
+
+
+def _accessory_shape(seen: SeenGarment) -> float:
+    """A bag or a shoe fills most of its box, and two shoes that touch cannot be told apart."""
+    pieces = np.diff(seen.outline.any(axis=0), prepend=False, append=False).sum() // 2
+    return _product((_bounded(seen.outline).mean() / 0.75) ** 4, 1 if pieces == ACCESSORY_PIECES[seen.part] else 0.3)
+
+
+def _sharpness(seen: SeenGarment) -> float:
+    return float(seen.area**0.5 / (SHARP_CLOTHES if seen.part in HIDDEN_BY else SHARP_ACCESSORY))
+
+
+def _share_shown(seen: SeenGarment) -> float:
+    """The blur always takes the outermost cells, so they do not count."""
+    inner = ~_grown(~seen.whole)
+    return float((seen.outline & inner).sum() / max(inner.sum(), 1))
+
+
+def _uncovered(seen: SeenGarment) -> float:
+    """The share of its edge that does not run under something else."""
+    covering = seen.look.masks[[PARTS.index(part) for part in HIDDEN_BY.get(seen.part, ())]] > 0.5
+    edge = _grown(_grown(seen.whole)) & ~seen.whole
+    return 1 - float((edge & covering.any(axis=0)).sum() / max(edge.sum(), 1))
+
+
+def _without_gaps(seen: SeenGarment) -> float:
+    """An arm or hair leaves a gap with cloth above and below it. A neckline or an open front does not."""
+    spanned = np.logical_or.accumulate(seen.outline) & np.logical_or.accumulate(seen.outline[::-1])[::-1]
+    return float(seen.outline.sum() / (seen.outline | spanned & (seen.look.masks[0] > 0.5)).sum())
 
 
 def _legs_apart(bounded: Grid) -> float:
@@ -106,6 +179,21 @@ def _legs_apart(bounded: Grid) -> float:
     return 0.5 + float((edges > 2).mean())
 
 
-def _usual_length(category: str, length: float) -> float:
-    least, most = LENGTHS.get(category, (length, length))
-    return min(length / least, most / length)
+def _is_in_frame(seen: SeenGarment) -> bool:
+    return not (seen.whole[[0, -1]].any() or seen.whole[:, [0, -1]].mean() > 0.05)
+
+
+def _bounded(mask: Grid) -> Grid:
+    """Without its empty rows and columns."""
+    return mask[np.ix_(mask.any(axis=1), mask.any(axis=0))]
+
+
+def _grown(mask: Grid) -> Grid:
+    """By one cell in every direction."""
+    padded = np.pad(mask, 1)
+    across = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
+    return across[:-2] | across[1:-1] | across[2:]
+
+
+def _product(*shares: float) -> float:
+    return round(float(np.minimum(shares, 1).prod()), 3)

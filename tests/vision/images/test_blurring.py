@@ -115,7 +115,7 @@ def test_boxes_are_in_pixels_of_the_photo_and_not_of_its_smaller_image():
     image = render(
         look_of((500, 0, 1000, 1000), full=BODY), [(650, 340, 850, 500)], DecodedPhoto(chessboard(), 1000, 1000)
     )
-    assert image.size == (192, 384)
+    assert image.size == (128, 256)
     assert shows(image, LEGS)
     assert not shows(image, CHEST)
 

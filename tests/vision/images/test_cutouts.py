@@ -1,8 +1,11 @@
 from io import BytesIO
 
+import msgspec
+import numpy as np
 import pytest
 from PIL import Image
 
+from fkg.boards.selection import MIN_QUALITY
 from fkg.domain.cutouts import decode_cutouts
 from fkg.vision.images.blurring import blurred_picture
 from fkg.vision.outfit_parts import PARTS
@@ -52,7 +55,33 @@ def test_shorts_as_long_as_trousers_are_not_trusted():
 
 
 @pytest.mark.parametrize("points", [{}, {"armpit_left": (100, 200)}, {"armpit_left": (9, 9), "armpit_right": (9, 9)}])
-def test_a_garment_with_nothing_to_scale_it_by_is_not_cut_out(points):
+def test_a_garment_with_nothing_to_scale_it_by_is_not_for_boards(points):
     picture, look = figure()
     look.person.garments[0].keypoints = points
-    assert [cutout.category for cutout in cutouts(picture, look)] == ["jeans"]
+    shirt, jeans = cutouts(picture, look)
+    assert shirt.quality == 0 < min(shirt.clarity, jeans.quality)
+
+
+@pytest.mark.parametrize(("part", "cells"), [("outer", np.s_[18:42, 10:16]), ("person", np.s_[26:32, 10:24])])
+def test_a_top_under_a_jacket_or_an_arm_is_less_clear_and_not_for_boards(part, cells):
+    picture, look = figure()
+    clear, _ = cutouts(picture, look)
+    look.masks[PARTS.index("top")][cells] = 0
+    look.masks[PARTS.index(part)][cells] = 1
+    look.person.garments[0].box = (128 if part == "outer" else 80, 144, 240, 336)
+    hidden, _ = cutouts(picture, look)
+    assert hidden.clarity < clear.clarity
+    assert hidden.quality < MIN_QUALITY < clear.quality
+
+
+def test_shoes_are_for_boards_only_if_they_stand_apart():
+    picture, look = figure("shirt", "shorts", "boots")
+    assert cutouts(picture, look)[2].quality > MIN_QUALITY
+    look.masks[PARTS.index("shoes"), 67:77, 11:29] = 1
+    assert cutouts(picture, look)[2].quality < MIN_QUALITY
+
+
+def test_a_cutout_of_the_release_has_its_quality_for_its_clarity():
+    shirt, _ = cutouts(*figure())
+    (old,) = decode_cutouts(msgspec.msgpack.encode([["shirt", 0.4, shirt.keypoints, shirt.mask]]))
+    assert (old.clarity, old.box) == (0.4, shirt.box)

@@ -21,11 +21,18 @@ Wearing = Annotated[
 After = Annotated[str | None, argument(description="The `endCursor` of the page before.")]
 
 
+@strawberry.type(description="Where a garment is in its look's picture.")
+class Mark:
+    category: str = field(description="The garment's.")
+    box: list[float] = field(description="Its left, top, right and bottom, in fractions of the picture.")
+
+
 @strawberry.type(description="One person in one post.")
 class Look:
     id: ID = field(description="Opaque.")
     occasion: str | None = field(description="Its post's, if that is known.")
     styles: list[Style] = field(description="Its garments, each with all of its attributes.")
+    marks: list[Mark] = field(description="The garments that were asked for, unless they are blurred.")
 
     @field(
         description="A crop in which all but the clothes is blurred. Null unless the look is known to be no child's."
@@ -40,7 +47,7 @@ class Look:
         return look.url if info.context.links else None
 
 
-@strawberry.type(description="A page of looks: the best first for an estimate, and else those with a picture.")
+@strawberry.type(description="A page of looks: the best first for an estimate, and else the clearest pictures.")
 class LookPage:
     total_count: int = field(description="The looks on all pages.")
     nodes: list[Look] = field(description="The looks on this page.")

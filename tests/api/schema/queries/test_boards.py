@@ -24,7 +24,7 @@ def channels(client, *categories):
 def client(serve):
     return serve(
         [
-            pictured("one", "shirt|color=red", "shorts", occasion="beach"),
+            pictured("one", "shirt|color=red", "shorts", "boots|color=black", "bag", occasion="beach"),
             pictured("two", "blazer", "jeans|color=blue", occasion="work"),
             pictured("three", "shirt|color=red", "pants", occasion="work"),
             pictured("child", "hoodie", "skirt", age_group="child"),
@@ -45,7 +45,7 @@ def test_garments_of_two_looks_are_scaled_and_joined_with_nothing_else_of_their_
 
 
 def test_an_outer_layer_lies_beside_the_top_so_that_both_show(client):
-    alone, layered = (channels(client, *outfit)[0].shape[1] for outfit in (["shirt"], ["blazer", "shirt"]))
+    alone, layered = (channels(client, *outfit)[0].shape[1] for outfit in (["blazer"], ["blazer", "shirt"]))
     assert layered > alone + UNIT
 
 
@@ -53,6 +53,23 @@ def test_the_slices_looks_come_first_and_any_others_fill_in(client):
     assert address(client, "shirt", occasion="beach") != address(client, "shirt", occasion="work")
     assert address(client, "jeans", occasion="beach") == address(client, "jeans", occasion="work") is not None
     assert address(client, "outer") == address(client, "blazer")
+
+
+def test_boards_vary_have_the_usual_shoes_and_bag_and_tell_what_is_from_elsewhere(client):
+    outfits = '[[{key: "shirt"}, {key: "shorts"}], [{key: "shirt"}, {key: "pants"}]]'
+    garments = "garments { style { key } cutouts { id inSlice } }"
+    beach, work = client.ask(f'{{ boards(outfits: {outfits}, occasion: "beach") {{ url {garments} }} }}')
+
+    def sources(board):
+        return {one["style"]["key"]: [cutout["inSlice"] for cutout in one["cutouts"]] for one in board["garments"]}
+
+    assert sources(beach) == {"shirt": [True, False], "shorts": [True], "boots|color=black": [True], "bag": [True]}
+    assert sources(work) == {"shirt": [False, True], "pants": [False]}
+    assert beach["url"].endswith(f"/{'-'.join(one['cutouts'][0]['id'] for one in beach['garments'])}.png")
+    board = np.asarray(Image.open(BytesIO(client.get(beach["url"]).content)))
+    black, red = (board[..., :3].max(axis=2) < 30) & (board[..., 3] == 255), board[..., 0] > 200
+    assert black.nonzero()[1].min() > red.nonzero()[1].max()
+    assert client.get(f"/boards/{beach['garments'][-1]['cutouts'][0]['id']}.png").status_code == 200
 
 
 def test_there_is_no_board_without_a_showable_picture_of_every_garment(client):

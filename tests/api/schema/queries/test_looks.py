@@ -2,6 +2,7 @@ import pytest
 
 from benchmarks.loading import write_records
 from fkg.knowledge.aggregation import aggregate
+from tests import figures
 from tests.wardrobe import person, record
 
 QUERY = "{ looks { nodes { id styles { key } imageUrl postUrl } } }"
@@ -62,6 +63,26 @@ def test_looks_with_pictures_come_first_and_keep_their_ids_through_an_aggregatio
 
     assert set([*before][:3]) == {"dress", "shirt", "polo"}
     assert before.items() < by_garment(client).items()
+
+
+def test_the_looks_that_show_a_garment_best_come_first_and_mark_it(serve):
+    bottoms = {"small": 200, "large": 336, "medium": 264}
+    records = [figures.pictured(name, top_box=(80, 144, 240, bottom)) for name, bottom in bottoms.items()]
+    client = serve([record("unpictured.jpg", person("shirt|color=red")), *records])
+    query = """query($after: String) {
+        looks(wearing: [{key: "upper|color=red"}], first: 2, after: $after) {
+            endCursor nodes { marks { category box } }
+        }
+    }"""
+    first = client.ask(query)
+    *pictured, unpictured = (
+        look["marks"] for look in first["nodes"] + client.ask(query, after=first["endCursor"])["nodes"]
+    )
+
+    assert [(mark["category"], round(640 * mark["box"][3])) for (mark,) in pictured] == [
+        ("shirt", bottom) for bottom in (336, 256, 192)
+    ]
+    assert unpictured == []
 
 
 def test_the_looks_of_two_halves_are_those_that_an_attribute_match_counts(serve):
