@@ -127,14 +127,11 @@ def _ask(snapshot: "Snapshot", concept: "SavedConcept", questions: int) -> dict[
 
 
 def _save(graph: "Graph", snapshot: "Snapshot", concept: "SavedConcept", answers: dict[int, "Answer"]) -> None:
-    from fkg.domain.styles import Style
-    from fkg.knowledge.aggregation import aggregate
-    from fkg.knowledge.concepts.teaching import save, summarise_concept
+    from fkg.knowledge.concepts import teaching
 
-    save(graph, snapshot, concept, answers)
     with progress_bar("Counting"):
-        snapshot = aggregate(graph, snapshot.taxonomy)
-    _print([summarise_concept(snapshot, Style(concept.category, (), concept.phrase))])
+        summary = teaching.teach(graph, snapshot, concept, answers)
+    _print([summary])
 
 
 def _print(summaries: Iterable["ConceptSummary"]) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -19,6 +20,7 @@ from fkg.api.http.access import LOCAL_NAMES, RequireToken
 from fkg.api.http.body_limits import BodyLimits
 from fkg.api.http.explorer import explorer_routes
 from fkg.api.http.graphql_endpoint import GraphQLEndpoint
+from fkg.api.http.write_access import write_refusal
 from fkg.api.schema import limits
 from fkg.api.snapshot_reloader import SnapshotReloader
 from fkg.knowledge.queries.looks import find_picture
@@ -81,7 +83,8 @@ def create_app(
         watching.cancel()
         reloader.stop()
 
-    graphql = GraphQLEndpoint(reloader, links, cache)
+    refusal = partial(write_refusal, has_token=bool(token), allows_origins=bool(origins))
+    graphql = GraphQLEndpoint(reloader, links, cache, refusal)
     routes = [
         Route("/graphql", WithConsole(guarded(request_response(graphql.answer))), methods=["GET", "POST"]),
         Route("/pictures/{name:path}.jpg", picture, middleware=[Middleware(guarded)]),

@@ -1,5 +1,6 @@
 """GraphQL over HTTP, with a cache of whole responses."""
 
+from collections.abc import Callable
 from hashlib import blake2b
 
 import msgspec
@@ -18,9 +19,12 @@ ENTRY_BYTES = 400
 
 
 class GraphQLEndpoint:
-    def __init__(self, reloader: SnapshotReloader, links: bool, cache: bool) -> None:
+    def __init__(
+        self, reloader: SnapshotReloader, links: bool, cache: bool, write_refusal: Callable[[Request], str | None]
+    ) -> None:
         self._reloader = reloader
         self._links = links
+        self._write_refusal = write_refusal
         self._cache = LRUCache[bytes, GraphQLResponse](CACHE_BYTES if cache else 0, _size)
         self._cached_state: object = None
 
@@ -41,7 +45,8 @@ class GraphQLEndpoint:
         key = blake2b(body, digest_size=16).digest()
         if response := self._cache.get(key):
             return response
-        response = await self._reloader.dispatcher.answer(GraphQLRequest(body, str(request.base_url), self._links))
+        asked = GraphQLRequest(body, str(request.base_url), self._links, self._write_refusal(request))
+        response = await self._reloader.dispatcher.answer(asked)
         if response.repeatable and state == self._cached_state and _size(response) <= self._cache.maxsize / 8:
             self._cache[key] = response
         return response

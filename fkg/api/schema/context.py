@@ -44,6 +44,7 @@ class Context:
         worker: Worker,
         address: str,
         links: bool,
+        write_refusal: str | None,
     ) -> None:
         self.graph = graph
         self.snapshot = snapshot
@@ -52,6 +53,7 @@ class Context:
         self.catalogues = catalogues
         self.worker = worker
         self.links = links
+        self.write_refusal = write_refusal
         # Whether the same request gets the same answer until the next aggregation.
         self.repeatable = True
         # What each style in words was taken to mean. None stands for a title that names no garment.
@@ -89,6 +91,13 @@ class Context:
     def need_estimates(self) -> None:
         if self.worker != Worker.ESTIMATING:
             raise WrongWorkerError(Worker.ESTIMATING)
+
+    def need_to_write(self) -> None:
+        self.repeatable = False
+        if self.write_refusal:
+            raise FkgError(self.write_refusal)
+        # A request that is moved to another worker runs again from its start, and none is moved on from this one.
+        self.need_estimates()
 
     def count(
         self,

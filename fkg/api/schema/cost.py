@@ -44,6 +44,7 @@ COUNTS = {
     "rising": 8,
     "changes": 8,
     "similarLooks": 5,
+    "boards": 30,
     "recommendOutfits": 6,
     "catalogues": 0,
     "product": 0,
@@ -116,7 +117,7 @@ class _Estimator:
             if one.default_value
         }
         self._variables, self._fragment_costs = defaults | self._given, {}
-        return self._selections(operation.selection_set, self._schema.query_type, None)
+        return self._selections(operation.selection_set, self._schema.get_root_type(operation.operation), None)
 
     def _selections(self, selections: SelectionSetNode, parent: Any, first: int | None) -> int:
         cost = 0

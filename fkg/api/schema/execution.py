@@ -29,6 +29,8 @@ class GraphQLRequest(NamedTuple):
     # The server's address as this request names it, and whether it gives the addresses of posts.
     address: str = ""
     links: bool = False
+    # Why it may not change the graph. None if it may.
+    write_refusal: str | None = "This request may only read."
 
 
 class GraphQLResponse(NamedTuple):
@@ -59,9 +61,11 @@ def load_executor(
     return partial(_execute, partial(Context, graph, snapshot, edges, catalogues, worker))
 
 
-def _execute(new_context: Callable[[str, bool], Context], request: GraphQLRequest) -> GraphQLResponse | Worker:
+def _execute(
+    new_context: Callable[[str, bool, str | None], Context], request: GraphQLRequest
+) -> GraphQLResponse | Worker:
     """The response, or else the kind of worker that the request is for."""
-    context = new_context(request.address, request.links)
+    context = new_context(request.address, request.links, request.write_refusal)
     try:
         operation = msgspec.json.decode(request.body, type=Operation)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -18,6 +18,7 @@ OUTFITS = 50
 NAMES = 250
 COLUMNS = 20
 PHRASES = 100
+ANSWERS = 100
 ROWS = 100_000
 SECONDS = 60
 # The first estimate may have to download the text encoder.

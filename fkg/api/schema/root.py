@@ -28,6 +28,7 @@ from fkg.api.schema.queries.rankings import RankingQuery
 from fkg.api.schema.queries.recommendations import RecommendationQuery
 from fkg.api.schema.queries.similar_looks import SimilarLookQuery
 from fkg.api.schema.queries.taxonomy import TaxonomyQuery
+from fkg.api.schema.queries.teaching import Mutation, TeachingQuery
 from fkg.api.schema.queries.trends import TrendQuery
 from fkg.domain.errors import FkgError
 from fkg.graph.connection import DatabaseError
@@ -37,6 +38,7 @@ from fkg.graph.connection import DatabaseError
 class Query(
     TaxonomyQuery,
     ConceptQuery,
+    TeachingQuery,
     LookQuery,
     SimilarLookQuery,
     BoardQuery,
@@ -77,6 +79,7 @@ RULES = [*QueryDepthLimiter(limits.DEPTH).validation_rules, *MaxAliasesLimiter(l
 
 schema = Schema(
     Query,
+    Mutation,
     extensions=[
         lambda: MaxTokensLimiter(limits.TOKENS),
         lambda: AddValidationRules(RULES),

@@ -14,6 +14,7 @@ from fkg.domain.styles import Style, kinds, resolve_exactly
 from fkg.graph.concepts import save_concept
 from fkg.graph.connection import Graph
 from fkg.graph.facts.pages import read_post_ids
+from fkg.knowledge.aggregation import aggregate
 from fkg.knowledge.concepts.matching import embeddings_on, estimate
 from fkg.knowledge.concepts.probes import THRESHOLD, fits, log_odds
 from fkg.knowledge.concepts.understanding import StyleWords, parse, with_category
@@ -74,6 +75,12 @@ def most_useful_looks(snapshot: Snapshot, concept: SavedConcept, first: int) -> 
         if answered.isdisjoint(map(bytes, embeddings_on(snapshot, look, concept.category)))
     ]
     return looks_at(snapshot, np.array(looks[:first], int))
+
+
+def teach(graph: Graph, snapshot: Snapshot, concept: SavedConcept, answers: Mapping[int, Answer]) -> ConceptSummary:
+    """Saves a concept with new answers, and counts it in all the posts."""
+    save(graph, snapshot, concept, answers)
+    return summarise_concept(aggregate(graph, snapshot.taxonomy), Style(concept.category, (), concept.phrase))
 
 
 def save(graph: Graph, snapshot: Snapshot, concept: SavedConcept, answers: Mapping[int, Answer]) -> None:
