@@ -63,7 +63,7 @@ def train(head: Head, scenes: Tensor, accepted: Tensor) -> None:
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        total = -(targets * head(scenes, scenes)).sum(dim=1).mean()
+        total: Tensor = -(targets * head(scenes, scenes)).sum(dim=1).mean()
         total = total + WEIGHT_DECAY * head.weight.square().sum() + BIAS_DECAY * head.bias.square().sum()
         total.backward()
         return total
