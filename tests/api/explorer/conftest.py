@@ -4,9 +4,16 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.loading import write_records
+from fkg.graph.concepts import save_concept
+from fkg.graph.connection import connect
+from fkg.knowledge.aggregation import aggregate
+from tests.api.explorer.pages import TOKEN, settled
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PATIENCE_MS = 30_000
@@ -31,8 +38,8 @@ def browser():
 @pytest.fixture(scope="package")
 def serving():
     @contextmanager
-    def serve(**variables):
-        command = [sys.executable, "-m", "fkg", "serve", "--port", "0"]
+    def serve(port=0, **variables):
+        command = [sys.executable, "-m", "fkg", "serve", "--port", str(port), "--workers", "1"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | variables) as process:
             try:
                 yield Served(process.stdout.readline().split()[-1].removesuffix("graphql"), process)
@@ -40,6 +47,45 @@ def serving():
                 process.terminate()
 
     return serve
+
+
+@pytest.fixture(scope="module")
+def concepts():
+    return []
+
+
+@pytest.fixture(scope="module")
+def database(browser, server_home, taxonomy, records, concepts):
+    """With the module's own `records`."""
+    with connect() as graph:
+        graph.driver.execute_query("MATCH (node) DETACH DELETE node")
+        write_records(graph, records, taxonomy)
+        for concept in concepts:
+            save_concept(graph, concept)
+        aggregate(graph, taxonomy)
+        yield graph
+
+
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("temporary")
+
+
+@pytest.fixture(scope="module")
+def site(database, serving, scratch):
+    with serving(FKG_TOKEN=TOKEN, TMPDIR=str(scratch)) as served:
+        yield served
+
+
+@pytest.fixture
+def visit(tab, site):
+    tab.add_init_script(f"sessionStorage.setItem('fkg-token', '{TOKEN}')")
+
+    def go(view, **state):
+        tab.goto(f"{site.address}?{urlencode({'view': view, **state})}")
+        return settled(tab)
+
+    return go
 
 
 @pytest.fixture

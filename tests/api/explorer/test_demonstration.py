@@ -20,11 +20,14 @@ def test_what_is_planted_is_shown_and_one_accounts_jumpsuit_is_not(site, tab):
     rising = panel("Rising and falling", "view=trends")
     expect(rising.locator(".name")).to_have_text(["Cardigan"])
     rising.get_by_role("button", name="Cardigan").click()
-    expect(tab.get_by_role("region", name="Cardigan over time")).to_contain_text("Beyond the season and chance")
+    expect(tab.get_by_role("region", name="Cardigan over time")).to_contain_text(
+        "the share differs from the year before beyond chance"
+    )
+    tab.get_by_role("combobox", name="Garment").select_option("Everything")
     tab.get_by_label("Split risers by").select_option("silhouette")
-    expect(rising).to_contain_text("Wide-leg pants+")
+    expect(rising).to_contain_text("Wide-leg pants +")
 
-    floral = panel("Floral clothing over time", "view=trends&category=clothing&attribute=pattern=floral&step=week")
+    floral = panel("Floral clothing over time", "view=trends&category=clothing|pattern=floral&step=week")
     expect(floral).to_contain_text("any rise may be only the season’s")
     expect(panel("Rising and falling", "view=trends&by=pattern&pooled=yes")).to_contain_text("No style has changed")
     expect(panel("Rising and falling", "view=trends&column=likes&values=1000..")).to_contain_text(
@@ -32,7 +35,7 @@ def test_what_is_planted_is_shown_and_one_accounts_jumpsuit_is_not(site, tab):
     )
 
     styles = panel("Styles", "view=wear&occasion=party&category=clothing&by=category")
-    expect(styles.get_by_role("button").last).to_contain_text("Jumpsuit1 author")
+    expect(styles.get_by_role("button", name="Jumpsuit")).to_contain_text("1 author")
     outfit = tab.get_by_role("region", name="Whole outfits").get_by_role("button").first
     looks = outfit.inner_text().split(" · ")[1].split()[0]
     outfit.click()

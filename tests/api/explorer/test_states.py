@@ -1,9 +1,12 @@
 import time
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
 from benchmarks.loading import write_records
+from fkg import localdb
 from fkg.knowledge.aggregation import aggregate
+from tests.api.explorer.pages import TOKEN, panel
 from tests.wardrobe import person, record
 
 
@@ -16,7 +19,7 @@ def wait_for_looks(tab, server):
         time.sleep(0.1)
 
 
-def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server(tab, graph, taxonomy, serving):
+def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server_and_back(tab, graph, taxonomy, serving, home):
     with serving() as server:
         tab.goto(server.address)
         expect(tab.locator("h1")).to_have_text("The graph is empty")
@@ -32,7 +35,7 @@ def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server(tab, graph, taxon
             "Matching": "Too thin to trust, with only 1 look in 1 post.",
             "Network": "No two styles attract each other",
             "Trends": "Trends need dates",
-            "Compare": "too thin to trust",
+            "Compare": "The two sides are the same",
             "What to wear": "Nothing here was seen in two posts",
         }
         for view, words in empty.items():
@@ -58,3 +61,27 @@ def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server(tab, graph, taxon
     tab.unroute("**/graphql")
     tab.get_by_role("combobox", name="Who").select_option("Women")
     expect(tab.get_by_role("alert").first).to_contain_text("The server does not answer")
+
+    with serving(urlsplit(server.address).port, FKG_TOKEN=TOKEN):
+        again = tab.get_by_role("button", name="Try again").first
+        again.click()
+        expect(tab.get_by_role("alert").first).to_contain_text("The server wants another token")
+        again.click()
+        tab.get_by_label("FKG_TOKEN").fill(TOKEN)
+        tab.keyboard.press("Enter")
+        expect(tab.locator("h1")).to_have_text("What to wear: women, summer")
+        with_neo4j_away(tab, home)
+
+
+def with_neo4j_away(tab, home):
+    """The server counts from its snapshot, and only the communities are read from Neo4j."""
+    localdb.stop(home)
+    try:
+        tab.get_by_role("button", name="Clear filters").click()
+        expect(tab.locator("#results")).to_contain_text("1 look in 1 post")
+        tab.get_by_role("link", name="Network").click()
+        expect(panel(tab, "Communities").get_by_role("alert")).to_contain_text("Neo4j")
+    finally:
+        localdb.ensure_running(home)
+    tab.get_by_role("button", name="Try again").click()
+    expect(panel(tab, "Communities")).to_contain_text("No two styles attract each other")

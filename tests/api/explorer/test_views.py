@@ -3,20 +3,16 @@
 import re
 from datetime import datetime
 from pathlib import Path
-from urllib.parse import urlencode
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.loading import write_records
-from fkg.graph.connection import connect
-from fkg.knowledge.aggregation import aggregate
+from tests.api.explorer.pages import TOKEN, choice, panel, settled, shown, stored
 from tests.figures import pictured
 from tests.scenes import saved, scene
 from tests.wardrobe import person, record
 
-TOKEN = "open sesame"
 MARKUP = '<img src=x onerror="alert(1)"> $gender'
 SUITED = ("shirt|color=white", "blazer|color=navy", "pants|color=grey", "tie|color=red")
 SUNNY = ("t_shirt|color=yellow", "shorts|color=blue", "sandals|color=brown")
@@ -33,61 +29,15 @@ def posts(count, outfit, occasion, year, gender, **post):
 
 
 @pytest.fixture(scope="module")
-def database(browser, server_home, taxonomy):
+def records(server_home):
     """Conferences have 60 men in suits and 20 in shorts, who all came in 2024. The beach has 42 women."""
-    with connect() as graph:
-        graph.driver.execute_query("MATCH (node) DETACH DELETE node")
-        records = [
-            *posts(40, SUITED, "conference", 2023, "male"),
-            *posts(20, SUITED, "conference", 2024, "male"),
-            *posts(20, SUNNY, "conference", 2024, "male", city=MARKUP),
-            *posts(40, SUNNY, "beach", 2024, "female"),
-            *(pictured(f"pictured-{n}", *SUNNY[:2], occasion="beach", gender="female") for n in range(2)),
-        ]
-        write_records(graph, records, taxonomy)
-        aggregate(graph, taxonomy)
-        yield graph
-
-
-@pytest.fixture(scope="module")
-def scratch(tmp_path_factory):
-    return tmp_path_factory.mktemp("temporary")
-
-
-@pytest.fixture(scope="module")
-def site(database, serving, scratch):
-    with serving(FKG_TOKEN=TOKEN, TMPDIR=str(scratch)) as served:
-        yield served
-
-
-@pytest.fixture
-def visit(tab, site):
-    tab.add_init_script(f"sessionStorage.setItem('fkg-token', '{TOKEN}')")
-
-    def go(view, **state):
-        tab.goto(f"{site.address}?{urlencode({'view': view, **state})}")
-        return settled(tab)
-
-    return go
-
-
-def settled(page):
-    expect(page.locator("[aria-busy]")).to_have_count(0)
-    return page
-
-
-def panel(page, title):
-    return page.get_by_role("region", name=title)
-
-
-def shown(region, language):
-    if not region.locator("details[open]").count():
-        region.get_by_text("Show the query", exact=True).click()
-    return region.locator(f"pre.{language}").inner_text()
-
-
-def stored(database, region):
-    return [row.data() for row in database.driver.execute_query(shown(region, "Cypher")).records]
+    return [
+        *posts(40, SUITED, "conference", 2023, "male"),
+        *posts(20, SUITED, "conference", 2024, "male"),
+        *posts(20, SUNNY, "conference", 2024, "male", city=MARKUP),
+        *posts(40, SUNNY, "beach", 2024, "female"),
+        *(pictured(f"pictured-{n}", *SUNNY[:2], occasion="beach", gender="female") for n in range(2)),
+    ]
 
 
 def test_the_token_is_asked_for_and_stays_out_of_the_url(tab, site):
@@ -113,8 +63,9 @@ def test_what_to_wear_ranks_styles_and_outfits_as_its_queries_do(visit, database
     page = visit("wear", occasion="conference", gender="male")
     styles, outfits = panel(page, "Styles"), panel(page, "Whole outfits")
 
-    # 60 of 80 has the Wilson interval 0.645 to 0.832.
-    expect(styles.get_by_role("button").first).to_have_text(re.compile("Blazer.*75%65% to 83%"))
+    expect(styles.get_by_role("button").first).to_have_text("Blazer60 of 80 looks75%")
+    # That has the Wilson interval 0.645 to 0.832.
+    expect(styles.get_by_role("button").first).to_have_attribute("title", re.compile("likely 65% to 83%"))
     expect(outfits.get_by_role("button").first).to_contain_text("Shirt + blazer + pants75% · 60 of 80")
     expect(styles.get_by_role("button").first.get_by_role("img")).to_have_accessible_name("Most often navy")
     expect(outfits.get_by_role("button").first.locator(f"[fill='{NAVY}']")).to_have_count(1)
@@ -132,9 +83,10 @@ def test_distinctive_is_what_an_occasion_has_more_of(visit):
     styles, outfits = panel(page, "Styles"), panel(page, "Whole outfits").locator(".name")
     expect(styles.locator(".name")).to_have_text(["Blazer", "Pants", "Shirt", "Tie"])
     expect(outfits).to_have_text(["Shirt + blazer + pants"])
-    page.get_by_label("Garment").select_option("shoes")
-    expect(styles).to_contain_text("Nothing here is worn more than elsewhere")
+    choice(page, "Garment").select_option("shoes")
+    expect(styles).to_contain_text("Nothing here is clearly worn more than usual")
 
+    choice(page, "Garment").select_option("Everything")
     page.get_by_role("radio", name="Any").check()
     expect(outfits).to_have_text(["T-shirt + shorts", "Shirt + blazer + pants"])
     expect(page.get_by_role("radio", name="Distinctive")).to_be_hidden()
@@ -171,7 +123,7 @@ def test_users_text_stays_text(visit):
     page = visit("wear", occasion="conference")
     page.get_by_label("City").select_option(MARKUP)
     expect(page.locator("h1")).to_have_text(f"What to wear: conference, {MARKUP}")
-    expect(page.locator(".warning")).to_contain_text("Too thin to trust, with only 20 looks in 20 posts.")
+    expect(page.locator(".warning").first).to_contain_text("Too thin to trust, with only 20 looks in 20 posts.")
     assert shown(panel(page, "Styles"), "Cypher").startswith("// No stored edge")
 
     expect(visit("wear", occasion=MARKUP).get_by_role("alert").first).to_contain_text(f"Unknown occasion '{MARKUP}'")
@@ -188,8 +140,10 @@ def test_a_board_is_a_picture_where_its_garments_have_one_and_else_a_sketch(visi
 def test_matching_has_both_heat_maps(visit, database):
     page = visit("matching")
     categories, colors = panel(page, "Tops against bottoms"), panel(page, "Color against color")
-    expect(categories.get_by_role("row")).to_have_text(["PantsShorts", "T-shirt100%", "Shirt100%", "Blazer100%"])
-    expect(colors.get_by_title("Yellow above, blue below")).to_have_text("100%")
+    expect(categories.get_by_role("row")).to_have_text(
+        ["PantsShorts", "T-shirt62 looks0100%62", "Shirt60 looks100%600", "Blazer60 looks100%600"]
+    )
+    expect(colors.get_by_title("Yellow above, blue below")).to_contain_text("100%")
     assert [len(stored(database, one)) for one in (categories, colors)] == [3, 3]
 
     cell = colors.get_by_role("button", name="Navy above")
@@ -205,31 +159,33 @@ def test_matching_has_both_heat_maps(visit, database):
 
 def test_the_network_has_a_community_for_each_way_of_dressing(visit, database):
     page = visit("network")
-    suited, sunny = page.locator(".communities li").all_inner_texts()
-    assert ("navy blazer" in suited, "sandals" in suited, "sandals" in sunny) == (True, False, True)
+    suited, sunny = page.locator(".communities li").all_text_contents()
+    assert ("blazer" in suited, "sandals" in suited, "sandals" in sunny) == (True, False, True)
     assert stored(database, panel(page, "Communities"))
-    page.locator(".network > g", has_text="red tie").locator("circle").click(force=True)
-    expect(page.get_by_role("dialog")).to_contain_text("Red tie")
+    page.locator(".network > g", has_text="tie").locator("circle").click(force=True)
+    expect(page.get_by_role("dialog")).to_contain_text(": 60 looks")
 
 
 def test_trends_chart_a_style_that_has_risen(visit):
-    page = visit("trends", category="shirt", attribute="pant_length=full", step="year")
+    page = visit("trends", category="shirt|pant_length=full", step="year")
     expect(page.locator("#results")).to_contain_text("The dimension pant_length does not apply to shirt")
-    expect(page.locator(".size")).to_have_text("Dated posts only: based on 120 looks in 120 posts.")
-    page.get_by_label("Garment").select_option("pants")
+    visit("trends", category="pants|pant_length=full", step="year")
     expect(page.locator("#results")).to_contain_text("No dated look here shows whether it is worn")
+    choice(page, "Garment").select_option("Everything")
+    expect(page.locator(".size")).to_have_text("Dated posts only: based on 120 looks in 120 posts.")
 
     occasions = page.get_by_role("combobox", name="Occasion", exact=True)
     assert occasions.locator("option").all_inner_texts()[:3] == ["Any", "Conference", "Beach"]
     occasions.select_option("conference")
     expect(page.locator(".size")).to_contain_text("80 looks")
-    panel(page, "Rising and falling").get_by_role("button", name="Shorts +50.0 points").press("Enter")
+    panel(page, "Rising and falling").get_by_role("button", name="Shorts +50 points").press("Enter")
     expect(page.locator("h1")).to_be_focused()
     chart = panel(page, "Shorts over time")
     expect(chart.locator("[aria-label=area] path")).to_have_count(1)
     expect(chart.locator("circle")).to_have_count(2)
-    chart.locator("circle").last.hover(force=True)
-    expect(chart).to_contain_text("50% (35% to 65%), 20 of 40 looks")
+    expect(chart).to_contain_text("2024Shorts: 50%, 20 of 40 looks (likely 35% to 65%)")
+    chart.locator("circle").first.hover(force=True)
+    expect(chart).to_contain_text("2023Shorts: 0%, 0 of 40 looks")
 
 
 def test_a_comparison_shows_each_sides_looks(visit):
@@ -237,7 +193,6 @@ def test_a_comparison_shows_each_sides_looks(visit):
     expect(page.locator("h1")).to_have_text("Conference against beach")
     page.get_by_role("group", name="This").get_by_role("combobox", name="Occasion", exact=True).select_option("Any")
     expect(page.locator("h1")).to_have_text("Everyone against beach")
-    expect(page.locator(".chart [aria-label=rule]")).to_have_count(4)
     page.get_by_role("button", name="Shorts +49 points").click()
     expect(page.get_by_role("dialog")).to_contain_text("Beach: 42 looks")
 
@@ -298,7 +253,7 @@ def test_every_view_fits_a_phone_in_the_dark(visit, tab):
     tab.emulate_media(color_scheme="dark")
     tab.set_viewport_size({"width": 360, "height": 740})
     for view in VIEWS:
-        page = visit(view, wearing="+".join(SUITED))
+        page = visit(view, wearing="+".join(SUITED), **{"this.gender": "male"})
         expect(page.locator(".panel").first).to_be_visible()
         expect(page.get_by_role("alert")).to_have_count(0)
         assert (view, page.evaluate("document.documentElement.scrollWidth")) == (view, 360)

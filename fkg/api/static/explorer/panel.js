@@ -4,7 +4,7 @@ import { awaiting, failure, html, note, retry, show, warning } from "./dom.js";
 import { downloads } from "./downloads.js";
 import { field, query, sliceOf, styleInput } from "./graphql.js";
 import { counted, DISTINCTIVE, percent, THIN_SLICE } from "./numbers.js";
-import { ask, askInFull } from "./server.js";
+import { ask, askInFull, TokenNeeded } from "./server.js";
 import { changeControls } from "./state.js";
 import { capital, known, NEEDS, withArticle } from "./vocabulary.js";
 
@@ -39,6 +39,12 @@ export function queryButton(graphql, cypher, label = "Show the query") {
   return html("details", { class: "query" }, html("summary", { onclick: fill }, label), body);
 }
 
+/** A page that is loaded again asks for the token. */
+const failed = (error) => [
+  failure(error),
+  retry(() => (error instanceof TokenNeeded ? location.reload() : changeControls({}))),
+];
+
 export const estimateWarning = () =>
   html("p", { class: "estimate" }, "These numbers are an estimate: a model judges whether the words fit each photo.");
 
@@ -59,7 +65,7 @@ export function panel({ title, lede, graphql, cypher, draw, rows = (first) => fi
     html("h2", {}, title),
     queryButton(graphql, cypher),
     html("p", { class: "lede" }, lede),
-    awaiting(answer().catch((error) => [failure(error), retry(() => changeControls({}))])),
+    awaiting(answer().catch(failed)),
   );
 }
 
