@@ -167,7 +167,7 @@ def test_the_network_has_a_community_for_each_way_of_dressing(visit, database):
 
 
 def test_trends_chart_a_style_that_has_risen(visit):
-    page = visit("trends", category="shirt|pant_length=full", step="year")
+    page = visit("trends", category="shirt", attribute="pant_length=full", step="year")
     expect(page.locator("#results")).to_contain_text("The dimension pant_length does not apply to shirt")
     visit("trends", category="pants|pant_length=full", step="year")
     expect(page.locator("#results")).to_contain_text("No dated look here shows whether it is worn")

@@ -145,12 +145,6 @@ export function filters(first = [], prefix = "") {
   );
 }
 
-/** What a change of an input changes: another country has other cities, and another column other values. */
-export function changesOf({ name, value }) {
-  const dependent = name.replace(/country$/, "city").replace(/column$/, "values");
-  return { [dependent]: "", [name]: value };
-}
-
 /** The filters whose names have a prefix, without it. */
 export const unprefixed = (state, prefix) =>
   Object.fromEntries(

@@ -1,10 +1,11 @@
 // Shows the view that the URL names, and keeps the two in step.
 
-import { changesOf, FILTERS, unprefixed } from "./controls.js";
+import { FILTERS, unprefixed } from "./controls.js";
 import { failure, html, note, retry, show } from "./dom.js";
+import { clearControls, drawControls, form } from "./form.js";
 import { showLooks } from "./looks.js";
 import { hasToken, keepToken, TokenNeeded } from "./server.js";
-import { addressOf, changeState, goTo, readState } from "./state.js";
+import { addressOf, goTo, readState } from "./state.js";
 import boards from "./views/boards.js";
 import check from "./views/check.js";
 import compare from "./views/compare.js";
@@ -17,16 +18,12 @@ import { known, loadVocabulary } from "./vocabulary.js";
 // A view has a `name`, and gives its `defaults`, `controls`, `heading` and `results`. If the graph cannot
 // answer it at all, `lacking` says why. `enter` and `leave` may change the state that passes between views.
 const VIEWS = new Map(Object.entries({ wear, boards, matching, network, trends, compare, check }));
-const [nav, heading, form, results] = ["nav", "h1", "#controls", "#results"].map((one) => document.querySelector(one));
+const [nav, heading, results] = ["nav", "h1", "#results"].map((one) => document.querySelector(one));
 
 // These pass from view to view in the URL, but a view is given only those that its controls show.
 const SHARED = [...FILTERS, "category", "by", "pooled", "rank"];
 
 let drawn;
-// The markup that each control of the form was last meant to have.
-let markups = [];
-// The input whose change is being drawn.
-let changing;
 
 function current() {
   const { view: name, looks, side, whole, ...given } = readState();
@@ -42,25 +39,13 @@ function current() {
   return { view, controls, looks, side, whole, state };
 }
 
-/** Replaces only the controls that another's change has changed, so that typing and the focus go on. */
-function drawControls(controls) {
-  const [before, after] = [form, controls].map((one) => [...one.querySelectorAll(".control, .pills, .clear")]);
-  const marked = after.map((control) => control.outerHTML);
-  if (marked.length !== markups.length) show(form, [...controls.children]);
-  else
-    before.forEach(
-      (control, at) => marked[at] === markups[at] || control.contains(changing) || control.replaceWith(after[at]),
-    );
-  markups = marked;
-}
-
 function draw() {
   const { view, controls, state, looks, side, whole } = current();
   [...VIEWS].forEach(([name, one], at) => {
     nav.children[at].href = addressOf(stateIn(name));
     nav.children[at].ariaCurrent = one === view ? "page" : null;
   });
-  drawControls(controls);
+  drawControls(view, controls);
   const showing = view.name + JSON.stringify(state);
   if (showing !== drawn) {
     drawn = showing;
@@ -73,20 +58,12 @@ function draw() {
   showLooks(looks, side ? unprefixed(state, side) : state, whole);
 }
 
-function drawPage() {
-  markups = [];
-  show(form);
-  draw();
-  // On a phone, the occasions are one row that scrolls.
-  const chosen = form.querySelector(".occasion :checked")?.parentElement;
-  chosen?.parentElement.scrollTo(chosen.offsetLeft - innerWidth / 2, 0);
-}
-
 /** The keyboard's focus goes back to the element with its id, or else to the heading. */
 function drawAfresh() {
   const { id } = document.activeElement;
   drawn = undefined;
-  drawPage();
+  clearControls();
+  draw();
   (document.getElementById(id) ?? heading).focus({ preventScroll: true });
 }
 
@@ -104,13 +81,6 @@ const follow = (name) => (event) => {
   event.preventDefault();
   goTo(stateIn(name));
 };
-
-function change({ target }) {
-  if (!target.name || !target.checkValidity()) return;
-  changing = target;
-  changeState(changesOf(target), target.type === "date" && target.name);
-  changing = undefined;
-}
 
 function askForToken(answer) {
   const input = html("input", { type: "password", required: true, autocomplete: "current-password" });
@@ -144,14 +114,12 @@ function start() {
     return show(results, note("Run ", html("code", {}, "fkg ingest FOLDER"), " on some photos, and reload this page."));
   }
   nav.append(...[...VIEWS].map(([name, view]) => html("a", { onclick: follow(name) }, view.name)));
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("change", change);
   addEventListener("statechange", draw);
   addEventListener("pagechange", drawAfresh);
-  addEventListener("popstate", drawPage);
+  addEventListener("popstate", draw);
   // The first page is about the commonest occasion. It goes into the URL, since it can change with the data.
   if (!location.search) history.replaceState(null, "", addressOf({ view: "wear", occasion: known.occasions[0]?.name }));
-  drawPage();
+  draw();
 }
 
 signIn().then(start, (error) => show(results, failure(error), retry(() => location.reload())));

@@ -20,7 +20,7 @@ export function listed(found, rank, draw) {
   const kept = standingOut(found, rank);
   if (!kept.length) return note("Nothing here is clearly worn more than usual. “Popular” shows what is worn.");
   const total = d3.max(kept, ({ support }) => support.total);
-  const thin = total < THIN_SLICE && warning(`Too thin to trust: this could be told of only ${counted(total, "look")}.`);
+  const thin = total < THIN_SLICE && warning(`Too thin to trust: this list rests on only ${counted(total, "look")}.`);
   return Promise.resolve(draw(kept)).then((drawn) => [thin, drawn]);
 }
 

@@ -5,7 +5,11 @@ export const ENUMS = ["gender", "ageGroup", "season", "rank", "step"];
 // The API spells these in capitals, so an address may too.
 const inLowerCase = ([name, value]) => [name, ENUMS.includes(name.split(".").pop()) ? value.toLowerCase() : value];
 
-export const readState = () => Object.fromEntries([...new URLSearchParams(location.search)].map(inLowerCase));
+/** The garment is one key in `category`, but a bookmark may have its `attribute` apart. */
+export function readState() {
+  const { attribute, ...state } = Object.fromEntries([...new URLSearchParams(location.search)].map(inLowerCase));
+  return attribute ? { ...state, category: `${state.category ?? "dress"}|${attribute}` } : state;
+}
 
 export function addressOf(state) {
   return `?${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
