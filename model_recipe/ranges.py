@@ -21,6 +21,9 @@ PHOTOS = 40
 BACKBONE = "detr.model.backbone.model"
 # Quantised, these would cause two thirds of the error: each network's first layers, and one with huge outliers.
 LEFT_EXACT = ("layers.0.", "layers.5.mlp.fc2", f"{BACKBONE}.conv1", f"{BACKBONE}.layer1.0.")
+# The detector's first queries are constants, and its heads are small.
+FIRST_QUERIES = ("detr.model.decoder.layers.0.self_attn", "detr.model.decoder.layers.0.encoder_attn.q_proj")
+HEADS = ("detr.class_labels_classifier", "detr.bbox_predictor")
 
 
 def measure(data: Path) -> None:
@@ -28,14 +31,14 @@ def measure(data: Path) -> None:
     images = [decode(one.photo.read()).image for one in annotations[:: len(annotations) // PHOTOS]]
     # The people of both sets stand in the middle.
     people = [to_pixels(one, PERSON_SIZE, (one.width * 0.25, 0, one.width * 0.75, one.height)) for one in images]
-    _save("encoder", nn.Linear, [*people, *(to_pixels(one, SCENE_SIZE) for one in images)])
-    _save("detector", nn.Conv2d, [detector_pixels(pixels_of(one)) for one in images])
+    _save("encoder", (nn.Linear,), [*people, *(to_pixels(one, SCENE_SIZE) for one in images)])
+    _save("detector", (nn.Conv2d, nn.Linear), [detector_pixels(pixels_of(one)) for one in images])
 
 
-def _save(name: Name, kind: type[nn.Module], inputs: list[Tensor]) -> None:
-    network = build_network(name)
+def _save(name: Name, kinds: tuple[type[nn.Module], ...], inputs: list[Tensor]) -> None:
+    network, exact = build_network(name), (*LEFT_EXACT, *FIRST_QUERIES, *HEADS)
     layers = [
-        path for path, layer in network.named_modules() if isinstance(layer, kind) and not path.startswith(LEFT_EXACT)
+        path for path, layer in network.named_modules() if isinstance(layer, kinds) and not path.startswith(exact)
     ]
     ranges = measure_ranges(network, layers, (one[None] for one in inputs))
     save_file({layer: extremes.half() for layer, extremes in ranges.items()}, ranges_file(name))

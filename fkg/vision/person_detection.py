@@ -14,11 +14,13 @@ from fkg.vision.runtime.batching import pixel_batch
 
 # Three shapes, so that photos batch together and none is stretched much.
 SIZES = ((448, 320), (384, 384), (320, 448))
-MAYBE_SCORE, MIN_SCORE = 0.5, 0.75
+MAYBE_SCORE, MIN_SCORE = 0.4, 0.7
+# A small box is more often a part of someone, or two people together, so it needs a higher score.
+SMALL_SHARE, MIN_SCORE_WHEN_SMALL = 0.38, 0.95
 MAX_IOU, MAX_IOU_ABOVE = 0.6, 0.75
 MIN_SHARE_OF_HEIGHT = 0.25
 # A lone figure in a landscape is what the photo is about, however small; one in a crowd is a passer-by.
-MIN_SHARE_WHEN_ALONE, MIN_SCORE_WHEN_ALONE = 0.12, 0.95
+MIN_SHARE_WHEN_ALONE = 0.12
 MIN_WIDTH, MIN_HEIGHT = 14, 32
 # Anything thinner is a sliver of someone at the photo's edge or behind a friend.
 MIN_ASPECT = 0.16
@@ -63,11 +65,11 @@ def _people(candidates: Tensor, width: int, height: int) -> PersonBoxes:
         if not any(_same_person(box, surer) for surer in scores):
             scores[box] = score
     sure = [box for box, score in scores.items() if score >= MIN_SCORE]
-    alone = len(sure) == 1 and scores[sure[0]] >= MIN_SCORE_WHEN_ALONE
-    least_height = max(MIN_HEIGHT, (MIN_SHARE_WHEN_ALONE if alone else MIN_SHARE_OF_HEIGHT) * height)
+    least_height = max(MIN_HEIGHT, (MIN_SHARE_WHEN_ALONE if len(sure) == 1 else MIN_SHARE_OF_HEIGHT) * height)
     tall = [box for box in sure if box[3] - box[1] >= least_height]
     wide = [box for box in tall if box[2] - box[0] >= max(MIN_WIDTH, MIN_ASPECT * (box[3] - box[1]))]
-    return PersonBoxes(sorted(wide, key=area, reverse=True)[:MAX_PEOPLE], list(scores))
+    readable = [box for box in wide if box[3] - box[1] >= SMALL_SHARE * height or scores[box] >= MIN_SCORE_WHEN_SMALL]
+    return PersonBoxes(sorted(readable, key=area, reverse=True)[:MAX_PEOPLE], list(scores))
 
 
 def _same_person(one: Box, other: Box) -> bool:

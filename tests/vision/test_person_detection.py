@@ -11,13 +11,25 @@ ADULT = [0.2, 0.1, 0.5, 0.9, 0.99]
     [
         ([], 0, 0),
         ([ADULT, [0.2, 0.1, 0.5, 0.45, 0.9]], 1, 1),
-        ([ADULT, [0.25, 0.5, 0.45, 0.9, 0.9]], 2, 2),
+        ([ADULT, [0.25, 0.45, 0.45, 0.9, 0.9]], 2, 2),
+        ([ADULT, [0.7, 0.1, 0.8, 0.4, 0.9]], 1, 2),
+        ([ADULT, [0.7, 0.1, 0.8, 0.4, 0.97]], 2, 2),
         ([ADULT, [0.7, 0.1, 0.9, 0.9, 0.6]], 1, 2),
         ([ADULT, [0.7, 0.1, 0.75, 0.25, 0.99]], 1, 2),
         ([[0.7, 0.1, 0.75, 0.25, 0.99]], 1, 1),
         ([[0.95, 0.1, 1.0, 0.9, 0.99]], 0, 1),
     ],
-    ids=["nobody", "an upper half", "a child in front", "in doubt", "a passer-by", "a lone figure", "a sliver"],
+    ids=[
+        "nobody",
+        "an upper half",
+        "a child in front",
+        "small and unsure",
+        "small and sure",
+        "in doubt",
+        "a passer-by",
+        "a lone figure",
+        "a sliver",
+    ],
 )
 def test_who_is_read(candidates, readable, everyone):
     found = _people(torch.tensor(candidates).reshape(-1, 5), 1000, 1000)

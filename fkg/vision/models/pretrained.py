@@ -14,6 +14,8 @@ from fkg.vision.models.hub import DETR, SIGLIP, fetch
 from fkg.vision.models.siglip import TAPPED_LAYERS
 
 PERSON_CLASS = 1
+# Each of DETR's six was trained to give the answer. The last two mostly remove duplicates, as person_detection does.
+DECODER_LAYERS = 4
 
 # Loading half of a checkpoint is intended, so its report of unused weights is noise.
 transformers.logging.set_verbosity_error()
@@ -25,6 +27,7 @@ class DetrPersonDetector(nn.Module):
         super().__init__()
         self.detr = transformers.DetrForObjectDetection.from_pretrained(fetch(DETR))
         _fold_batch_norms(self.detr.model.backbone)
+        del self.detr.model.decoder.layers[DECODER_LAYERS:]
 
     def forward(self, pixels: Tensor) -> tuple[Tensor]:
         """Candidates [batch, candidates, 5]: a box, in shares of the picture, and a score."""
@@ -68,10 +71,18 @@ class AttentionPool(nn.Module):
 
     def forward(self, tokens: Tensor, regions: Tensor) -> tuple[Tensor]:
         """One unit embedding for each region, given as weights [batch, regions, patches] on the last tokens."""
-        head = self.head
-        bias = regions.clamp(min=1e-9).log().to(tokens.dtype).repeat_interleave(head.attention.num_heads, dim=0)
-        probes = head.probe.expand(*regions.shape[:2], -1)
-        pooled = head.attention(probes, tokens, tokens, attn_mask=bias, need_weights=False)[0]
+        head, attention = self.head, self.head.attention
+        heads = attention.num_heads
+        to_queries, to_keys, to_values = attention.in_proj_weight.unflatten(0, (3, heads, -1))
+        query_bias, _, value_bias = attention.in_proj_bias.unflatten(0, (3, heads, -1))
+        # This is the head's attention in another order, which is several times cheaper: the one query is taken back to
+        # the tokens' space, and the tokens are averaged before they become values.
+        queries = ((to_queries * head.probe).sum(dim=-1) + query_bias) / attention.head_dim**0.5
+        scores = (queries[..., None] * to_keys).sum(dim=1) @ tokens.transpose(1, 2)
+        weights = (scores[:, :, None] + regions.clamp(min=1e-9).log()[:, None]).softmax(dim=-1).to(tokens.dtype)
+        averages = (weights.flatten(1, 2) @ tokens).unflatten(1, (heads, -1))
+        values = averages @ to_values.transpose(1, 2) + value_bias[:, None]
+        pooled = attention.out_proj(values.transpose(1, 2).flatten(2))
         return (normalize((pooled + head.mlp(head.layernorm(pooled))).float(), dim=-1),)
 
 

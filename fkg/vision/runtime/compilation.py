@@ -102,7 +102,7 @@ class CompiledNetwork:
         files = [Path(__file__).parents[1] / f"{name}.py" for name in SOURCES]
         files += [self._ranges] if self._ranges else []
         return sha256(
-            repr([openvino.__version__, processor]).encode() + b"".join(map(Path.read_bytes, files))
+            repr([openvino.__version__, processor, SETTINGS]).encode() + b"".join(map(Path.read_bytes, files))
         ).hexdigest()[:12]
 
 

@@ -19,7 +19,9 @@ class QuantisedLayer(nn.Module):
         peaks = ranges.abs().amax(dim=0)
         # A transformer's few huge channels would leave the rest no precision, so half of the difference moves to the
         # weights (SmoothQuant: Xiao et al., 2023).
-        self.smoothing = peaks.clamp(min=peaks.median() / 2).rsqrt() if isinstance(layer, nn.Linear) else None
+        self.smoothing = (
+            peaks.clamp(min=peaks[peaks > 0].median() / 2).rsqrt() if isinstance(layer, nn.Linear) else None
+        )
         if self.smoothing is not None:
             ranges = ranges * self.smoothing
             layer.weight.data = layer.weight / self.smoothing

@@ -8,6 +8,7 @@ from safetensors.torch import save_file
 from torch import nn
 
 from fkg.vision.runtime import compilation
+from fkg.vision.runtime.quantisation import quantise_layers
 from model_recipe.ranges import measure_ranges
 
 
@@ -45,6 +46,12 @@ def test_a_network_is_compiled_once_and_stays_close(folder, capsys):
     assert quantisation_error(folder) < 0.02
     assert "Compiling" in capsys.readouterr().err
     compile_tiny(folder, build=pytest.fail)
+
+
+def test_a_layer_whose_inputs_are_mostly_zero_is_quantised():
+    inputs = torch.rand(3, 50, 64) * (torch.arange(64) < 20)
+    quantise_layers(network := Tiny(), measure_ranges(Tiny(), ["layer"], [inputs]))
+    assert torch.allclose(network(inputs)[0], Tiny()(inputs)[0], atol=0.02)
 
 
 def test_a_damaged_cache_heals(folder):
