@@ -15,6 +15,7 @@ from fkg.domain.taxonomy import Taxonomy
 # The distance between the armpits, in pixels of the board, and the other measures in that unit.
 UNIT = 260
 MIN_WAIST_WIDTH, MAX_WAIST_WIDTH = 0.75, 0.9
+MAX_HIP_WIDTH = 1
 WAIST_OVERLAP = 0.1
 LAYER_OFFSET = 1.35
 # The side of a square as large as the shoes, or as a bag.
@@ -73,6 +74,8 @@ def _scaled(picture: Image.Image, cutout: Cutout, anchor_width: float, lined: bo
     points = {name: (x * picture.width, y * picture.height) for name, (x, y) in cutout.keypoints.items()}
     left, right = points[f"{cutout.anchor}_left"], points[f"{cutout.anchor}_right"]
     zoom = anchor_width / dist(left, right)
+    if cutout.anchor == "waistband":  # One that is partly hidden would make all the rest too large.
+        zoom = min(zoom, MAX_HIP_WIDTH * UNIT / _hip_width(picture, cutout))
     image, top = cut_out(picture, cutout, zoom, lined), zoom * cutout.box[1] * picture.height
     # Key points may be seen at an angle or have been blurred, and the pieces have to meet where there is cloth.
     cloth = np.asarray(image)[..., 3] > ALPHA_THRESHOLD
@@ -85,6 +88,13 @@ def _scaled(picture: Image.Image, cutout: Cutout, anchor_width: float, lined: bo
     meeting = wide_rows[-UNIT // 4 :] if cutout.anchor == "armpit" else wide_rows[: UNIT // 4]
     middle = complex(cloth[meeting].nonzero()[1].mean(), level)
     return Piece(image, middle, hem - level, zoom * dist(ends[0], ends[-1]) if ends else 0)
+
+
+def _hip_width(picture: Image.Image, cutout: Cutout) -> float:
+    """In pixels of the picture, at the widest row of a bottom's first quarter."""
+    cells = np.asarray(Image.open(BytesIO(cutout.mask)))
+    widths = cells.mean(axis=1)[cells.any(axis=1)]
+    return float(widths[: len(widths) // 4 + 1].max() * picture.width)
 
 
 def _accessory(picture: Image.Image, cutout: Cutout) -> Image.Image:

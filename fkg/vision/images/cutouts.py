@@ -135,7 +135,8 @@ def _clothes_shape(seen: SeenGarment) -> float:
     return _product(
         _uncovered(seen) ** 3,
         _without_gaps(seen) ** 4,
-        ((bounded & bounded[:, ::-1]).sum() / bounded.sum()) ** 2,
+        _symmetry(bounded) ** 2,
+        _shoulders(bounded) if name == "armpit" else 1,
         _legs_apart(bounded) if "crotch" in points else 1,
         len(points) / typical.points,
         (seen.area / anchor**2 / typical.area) ** 3,
@@ -171,6 +172,18 @@ def _without_gaps(seen: SeenGarment) -> float:
     """An arm or hair leaves a gap with cloth above and below it. A neckline or an open front does not."""
     spanned = np.logical_or.accumulate(seen.outline) & np.logical_or.accumulate(seen.outline[::-1])[::-1]
     return float(seen.outline.sum() / (seen.outline | spanned & (seen.look.masks[0] > 0.5)).sum())
+
+
+def _symmetry(mask: Grid) -> float:
+    return float((mask & mask[:, ::-1]).sum() / mask.sum())
+
+
+def _shoulders(bounded: Grid) -> float:
+    """Hair or a turned body leaves one shoulder, or a point, in place of two."""
+    widths = bounded.sum(axis=1)
+    upper = bounded[: int(np.argmax(widths >= 0.9 * np.median(widths))) + len(bounded) // 10 + 1]
+    spread = np.ptp(upper[: len(upper) // 2 + 1].nonzero()[1]) / np.median(widths)
+    return _product(_symmetry(_bounded(upper)) ** 2, (spread / 0.7) ** 2)
 
 
 def _legs_apart(bounded: Grid) -> float:

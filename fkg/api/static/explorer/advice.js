@@ -1,81 +1,72 @@
-// An outfit's score at an occasion, and what to add or swap.
+// An outfit's scores at an occasion, and what to add, swap or leave off, all as the API gives them.
 
-import { html, note } from "./dom.js";
+import { html, note, warning } from "./dom.js";
 import { field, query, sliceOf, STYLE, styleInput } from "./graphql.js";
 import { signed } from "./numbers.js";
 import { panel, sliceSize } from "./panel.js";
 import { styleChip } from "./ranking.js";
-import { briefName, capital, categoryOf, styleName } from "./vocabulary.js";
+import { briefName, capital } from "./vocabulary.js";
 
-// A score nearer to 0 than this says little.
+// A score nearer to 0 than this reads as neutral.
 const CLEAR = 0.1;
-const SCORE = "{ score reasons { text effect } }";
+const REASONS = "reasons { text effect basis }";
+const SCORE = `{ score abstention ${REASONS} }`;
 
-const chip = (key) => styleChip({ key, name: styleName(key) });
-
-const because = (reasons) =>
+export const because = (reasons) =>
   reasons.map(({ text, effect }) => html("small", { class: effect < 0 ? "against" : "for" }, capital(text)));
 
-function gauge(score, [good, bad, neither]) {
+function gauge({ score, reasons }, good, bad, neither) {
   const words = score > CLEAR ? good : score < -CLEAR ? bad : neither;
   return [
     html("p", { class: "verdict" }, html("strong", {}, signed(score)), words),
     html("span", { class: "gauge", style: { "--score": `${50 + 50 * Math.tanh(score)}%` } }),
+    because(reasons),
   ];
 }
 
-function verdict({ occasion, together }, keys) {
-  const neither = occasion.reasons.length ? "Neutral for" : "Too little is known about";
-  return [
-    html("p", {}, keys.map(chip)),
-    gauge(
-      occasion.score,
-      ["A good fit for", "Unusual for", neither].map((words) => `${words} this occasion`),
-    ),
-    because(occasion.reasons),
-    keys.length > 1 && gauge(together.score, ["Often worn together", "Seldom worn together", "An ordinary mix"]),
-    because(together.reasons),
-  ];
-}
+const scores = ({ occasion, together }, garments) => [
+  occasion.abstention
+    ? [warning(occasion.abstention), because(occasion.reasons.filter(({ basis }) => basis === "RULE"))]
+    : gauge(occasion, ...["A good fit for", "Unusual for", "Neutral for"].map((words) => `${words} this occasion`)),
+  garments > 1 && gauge(together, "Often worn together", "Seldom worn together", "An ordinary mix"),
+];
 
-function additions({ suggestions }) {
-  const fitting = suggestions.filter(({ fit }) => fit.score > 0 && fit.reasons[0]?.effect > 0);
-  const varied = d3.groups(fitting, ({ style }) => categoryOf(style.key)).map(([, [best]]) => best);
-  const entry = ({ style, fit }) => html("li", {}, styleChip(style), because(fit.reasons.slice(0, 1)));
-  return varied.length
-    ? html("ol", { class: "advice additions" }, varied.slice(0, 4).map(entry))
-    : note("Nothing stands out to add.");
-}
+const changesOf = ({ suggestions }, swaps, removals) => [
+  ...swaps.map(({ replaces, ...swap }) => ({ change: `Swap the ${briefName(replaces.key)} for`, ...swap })),
+  ...removals.map((removal) => ({ change: "Leave off", ...removal })),
+  ...suggestions.map(({ style, fit }) => ({ change: "Add", style, ...fit })),
+];
 
-function swaps(found) {
-  const entry = ({ replaces, style, reasons }) =>
-    html("li", {}, `Instead of the ${briefName(replaces.key)}: `, styleChip(style), because(reasons.slice(0, 1)));
-  return found.length ? html("ol", { class: "advice" }, found.map(entry)) : note("No swap would clearly do better.");
+function changes(...answers) {
+  const entry = ({ change, style, reasons }) =>
+    html("li", {}, `${change} `, styleChip(style), because(reasons.slice(0, 1)));
+  const found = changesOf(...answers);
+  if (found.length) return html("ol", { class: "advice" }, found.map(entry));
+  return note(answers[0].abstention ? "Too little is known to give advice." : "Nothing needs to change.");
 }
 
 export function advice(state) {
   const keys = state.wearing.split("+");
   const outfit = { wearing: keys.map(styleInput), ...sliceOf(state) };
-  const suggestions = field("suggestions", {}, STYLE, `fit ${SCORE}`);
+  const additions = { ...outfit, by: ["color"], first: 3 };
   return [
     sliceSize(state),
     panel({
       title: "Score",
       lede: "How usual the garments are at this occasion, and with each other. 0 is neutral.",
       graphql: query(field("outfitFit", outfit, `occasion ${SCORE}`, `together ${SCORE}`)),
-      draw: (fit) => verdict(fit, keys),
+      draw: (fit) => scores(fit, keys.length),
     }),
     panel({
-      title: "Add",
-      lede: "What people wear with garments like these.",
-      graphql: query(field("completeOutfit", { ...outfit, by: ["color"], first: 20 }, suggestions)),
-      draw: additions,
-    }),
-    panel({
-      title: "Swap",
-      lede: "What would suit the occasion or the rest better, the largest gain first.",
-      graphql: query(field("swaps", outfit, "replaces { key }", STYLE, "reasons { text effect }")),
-      draw: swaps,
+      title: "Advice",
+      lede: "What to swap, leave off or add. Click a garment to see who wears it.",
+      graphql: query(
+        field("completeOutfit", additions, "abstention", field("suggestions", {}, STYLE, `fit { ${REASONS} }`)),
+        field("swaps", outfit, "replaces { key }", STYLE, REASONS),
+        field("leaveOff", outfit, STYLE, REASONS),
+      ),
+      draw: changes,
+      rows: changesOf,
     }),
   ];
 }

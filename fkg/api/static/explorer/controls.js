@@ -36,7 +36,7 @@ export const select = (name, label, options) => (state) => {
   return labelled(label, input);
 };
 
-const entry = (name, label, attributes) => (state) =>
+export const entry = (name, label, attributes) => (state) =>
   labelled(label, html("input", { name, value: state[name], ...attributes }));
 
 /** An option is [value, text, whether no look has it]. A value from the URL that none has is offered as it is. */

@@ -1,42 +1,85 @@
-// The looks behind a number, in a dialog over the view.
+// Looks as cards, and the dialog with the looks behind a number.
 
-import { awaiting, html, note, show } from "./dom.js";
+import { awaiting, failure, html, note, retry, show, warning } from "./dom.js";
+import { downloads } from "./downloads.js";
 import { dimensionsOf, field, query, sliceOf, styleInput } from "./graphql.js";
 import { counted } from "./numbers.js";
-import { queryButton } from "./panel.js";
-import { ask, loadImage } from "./server.js";
+import { pagedCards } from "./paging.js";
+import { estimateWarning, queryButton } from "./panel.js";
+import { action, downloadPicture, enlarge, marked, picture } from "./pictures.js";
+import { ask } from "./server.js";
 import { closeDialog, readState } from "./state.js";
 import { sketch } from "./swatches.js";
-import { briefName, capital, sliceName, spoken, styleName } from "./vocabulary.js";
+import { briefName, capital, categoryOf, phraseOf, sliceName, spoken, styleName } from "./vocabulary.js";
 
+export const LOOK = "id occasion styles { key name } imageUrl postUrl marks { category box }";
 const PAGE = 18;
+const ALT = "A look, with all but the clothes blurred";
+const ALWAYS_BLURRED = {
+  hat: "Hats are blurred away with the face, so no picture shows one.",
+  glasses: "Glasses are blurred away with the face, so no picture shows them.",
+  tights: "Tights are blurred away with the skin, so no picture shows them.",
+};
+
 const dialog = document.getElementById("looks");
 
 dialog.addEventListener("close", () => readState().looks && closeDialog("looks", "side", "whole"));
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
 
-/** A picture from the API, or a sketch where there is none. */
-export function pictureOr(address, keys, alt) {
-  if (!address) return sketch(keys);
-  const image = loadImage(html("img", { alt }), address).catch(() => sketch(keys));
-  return awaiting(image, "");
-}
-
-function card({ styles, occasion, imageUrl, postUrl }) {
+/** `extras` come below the look's name. */
+export function lookCard({ styles, occasion, imageUrl, postUrl, marks }, ...extras) {
   const keys = styles.map(({ key }) => key);
+  const [name, boxes] = [capital(keys.map(briefName).join(", ")), marks.map(({ box }) => box)];
+  const isMarked = (key) => marks.some(({ category }) => category === categoryOf(key));
+  const named = (key, text) => (isMarked(key) ? html("mark", {}, text) : text);
+  const post = () => postUrl && html("a", { href: postUrl, rel: "noreferrer", target: "_blank" }, "post");
+  const source = () => html("small", {}, occasion && spoken(occasion), " ", post());
+  const garments = () => styles.map((style) => html("li", {}, named(style.key, capital(style.name))));
+  const showLarge = () =>
+    enlarge(
+      name,
+      picture(imageUrl, ALT, (image) => marked(image, boxes)),
+      html("div", {}, html("ol", {}, garments()), html("p", {}, source()), downloadPicture(imageUrl, name)),
+    );
+  const button = (image) =>
+    html("button", { type: "button", "aria-label": `Enlarge: ${name}`, onclick: showLarge }, marked(image, boxes));
   return html(
     "li",
-    { title: styles.map(({ name }) => name).join("\n"), tabindex: -1 },
-    pictureOr(imageUrl, keys, "A look, with all but the clothes blurred"),
-    html("span", { class: "name" }, capital(keys.map(briefName).join(", "))),
+    { tabindex: -1 },
+    imageUrl ? picture(imageUrl, ALT, button) : sketch(keys),
     html(
-      "small",
-      {},
-      occasion && spoken(occasion),
-      " ",
-      postUrl && html("a", { href: postUrl, rel: "noreferrer" }, "post"),
+      "span",
+      { class: "name" },
+      keys.map((key, at) => [at > 0 && ", ", named(key, at ? briefName(key) : capital(briefName(key)))]),
     ),
+    source(),
+    extras,
   );
+}
+
+export const lookRow = ({ id, occasion, styles, postUrl }) => ({
+  id,
+  occasion,
+  garments: styles.map(({ name }) => name).join(", "),
+  postUrl,
+});
+
+/** The query for a page of a field that gives looks, as a function of the cursor. */
+export const looksQuery = (name, values) => (after) =>
+  query(field(name, { ...values, first: PAGE, after }, "totalCount endCursor", `nodes { ${LOOK} }`));
+
+/** Draws the first page of a `looksQuery`, and the others on demand. The later pages are added to its `nodes`. */
+export function pagedLooks(first, graphql) {
+  async function after(cursor) {
+    const [page] = Object.values(await ask(graphql(cursor)));
+    first.nodes.push(...page.nodes);
+    return cardsOf(page);
+  }
+  const cardsOf = ({ nodes, endCursor }) => ({
+    cards: nodes.map((look) => lookCard(look)),
+    next: endCursor && (() => after(endCursor)),
+  });
+  return pagedCards(cardsOf(first));
 }
 
 /** `whole` asks for the looks whose whole outfit this is, as it was counted by the dimensions of the slice's `by`. */
@@ -45,35 +88,27 @@ export function showLooks(wearing, slice, whole) {
   const keys = wearing.split("+");
   const outfit = { outfit: wearing, by: dimensionsOf(slice.by), wearing: slice.category && [styleInput(slice.category)] };
   const worn = whole ? outfit : { wearing: keys.map(styleInput) };
-  const graphql = (after) =>
-    query(
-      field(
-        "looks",
-        { ...worn, ...sliceOf(slice), first: PAGE, after },
-        "totalCount endCursor",
-        "nodes { occasion styles { key name } imageUrl postUrl }",
-      ),
-    );
-  const [count, cards] = [html("p", { class: "lede" }), html("ol", { class: "cards" })];
+  const graphql = looksQuery("looks", { ...worn, ...sliceOf(slice) });
+  const title = capital(keys.map(styleName).join(" + "));
 
-  async function page(after) {
-    const { totalCount, nodes, endCursor } = (await ask(graphql(after))).looks;
+  function draw({ looks }) {
     const what = whole ? "just this clothing" : keys.length > 1 ? "at least these garments" : "it";
-    const wearers = `${counted(totalCount, "look")} with ${what}`;
-    show(count, `${capital(sliceName(slice))}: ${wearers}. A look is sketched if it has no photo or may be a child’s.`);
-    const added = nodes.map(card);
-    cards.append(...added);
-    if (after) added[0]?.focus(); // The button that had the focus is gone.
-    const more = html("button", { type: "button", class: "action" }, "Show more");
-    more.addEventListener("click", () => more.replaceWith(awaiting(page(endCursor))));
-    return totalCount ? endCursor && more : note("No look here wears this.");
+    const order = keys.some(phraseOf) ? "The surest come first" : "The clearest pictures come first";
+    const lede = `${capital(sliceName(slice))}: ${counted(looks.totalCount, "look")} with ${what}. ${order}; click one
+      to enlarge it. All but the clothes is blurred, and a look is sketched if it has no picture or may be a child’s.`;
+    if (!looks.totalCount) return note("No look here wears this.");
+    return [
+      html("p", { class: "lede" }, lede),
+      keys.some(phraseOf) && estimateWarning(),
+      Object.entries(ALWAYS_BLURRED).map(([name, why]) => keys.map(categoryOf).includes(name) && warning(why)),
+      pagedLooks(looks, graphql),
+      downloads(`looks ${title}`, () => looks.nodes.map(lookRow)),
+    ];
   }
 
-  const close = html("button", { type: "button", class: "action close", onclick: () => dialog.close() }, "Close");
-  const title = html("h2", {}, capital(keys.map(styleName).join(" + ")));
-  show(
-    dialog,
-    html("section", { class: "panel" }, close, title, queryButton(graphql()), count, cards, awaiting(page())),
-  );
+  const failed = (error) => [failure(error), retry(() => showLooks(wearing, slice, whole))];
+  const close = action("Close", () => dialog.close(), { class: "action close" });
+  const body = awaiting(ask(graphql()).then(draw, failed));
+  show(dialog, html("section", { class: "panel" }, close, html("h2", {}, title), queryButton(graphql()), body));
   if (!dialog.open) dialog.showModal();
 }

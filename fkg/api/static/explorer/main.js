@@ -7,17 +7,22 @@ import { showLooks } from "./looks.js";
 import { hasToken, keepToken, TokenNeeded } from "./server.js";
 import { addressOf, goTo, readState } from "./state.js";
 import boards from "./views/boards.js";
+import catalogue from "./views/catalogue.js";
 import check from "./views/check.js";
 import compare from "./views/compare.js";
 import matching from "./views/matching.js";
 import network from "./views/network.js";
+import similar from "./views/similar.js";
+import teach from "./views/teach.js";
 import trends from "./views/trends.js";
 import wear from "./views/wear.js";
 import { known, loadVocabulary } from "./vocabulary.js";
 
 // A view has a `name`, and gives its `defaults`, `controls`, `heading` and `results`. If the graph cannot
 // answer it at all, `lacking` says why. `enter` and `leave` may change the state that passes between views.
-const VIEWS = new Map(Object.entries({ wear, boards, matching, network, trends, compare, check }));
+const VIEWS = new Map(
+  Object.entries({ wear, boards, matching, network, trends, compare, check, similar, catalogue, teach }),
+);
 const [nav, heading, results] = ["nav", "h1", "#results"].map((one) => document.querySelector(one));
 
 // These pass from view to view in the URL, but a view is given only those that its controls show.

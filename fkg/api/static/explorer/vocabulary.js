@@ -18,6 +18,7 @@ const QUERY = `{
     cities(first: 300) { name }
   }
   whatToWear(category: "clothing", minCount: 1, first: 1) { style { key } }
+  catalogues { name }
 }`;
 
 const REGIONS = new Intl.DisplayNames(["en"], { type: "region" });
@@ -38,11 +39,11 @@ export const UPPER = ["top", "outer"];
 export const LOWER = ["bottom"];
 const CLOTHING = [...UPPER, ...LOWER, "full"];
 
-export let taxonomy, known;
+export let taxonomy, known, catalogues;
 
 export async function loadVocabulary() {
   const answer = await ask(QUERY);
-  taxonomy = answer.taxonomy;
+  ({ taxonomy, catalogues } = answer);
   known = { ...answer.coverage, commonest: answer.whatToWear[0]?.style.key ?? "clothing" };
 }
 

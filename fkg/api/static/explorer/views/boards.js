@@ -1,8 +1,8 @@
+import { BOARD, board } from "../board.js";
 import { filters, occasionPills, rankAtOccasion, row } from "../controls.js";
 import { html } from "../dom.js";
 import { detail } from "../garments.js";
-import { field, queryEach, sliceOf, styleInput } from "../graphql.js";
-import { pictureOr } from "../looks.js";
+import { field, query, sliceOf, styleInput } from "../graphql.js";
 import { outfits } from "../outfits.js";
 import { queryButton, sliceSize } from "../panel.js";
 import { outfitCards } from "../ranking.js";
@@ -10,18 +10,17 @@ import { ask } from "../server.js";
 import { sliceName } from "../vocabulary.js";
 
 async function drawBoards(found, state) {
-  const board = (key) => field("boardUrl", { wearing: key.split("+").map(styleInput), ...sliceOf(state) });
-  const keys = [...new Set(found.flatMap(({ drawn, key }) => [drawn, key]))];
-  const graphql = queryEach(keys, board);
-  const byKey = new Map(d3.zip(keys, Object.values(await ask(graphql))));
-  // In the outfit's commonest colours if photos show those, and else in any.
-  const addresses = found.map(({ drawn, key }) => byKey.get(drawn) ?? byKey.get(key));
-  return html(
-    "div",
-    { class: "boards" },
-    outfitCards(found, (keys, index) => pictureOr(addresses[index], keys, "Outfit board")),
-    queryButton(graphql, null, "Show the query for the pictures"),
-  );
+  const worn = found.map(({ key }) => key.split("+").map(styleInput));
+  const graphql = query(field("boards", { outfits: worn, ...sliceOf(state) }, BOARD));
+  const { boards } = await ask(graphql);
+  // A board has buttons of its own, so it stands beside the card's button and not in it.
+  const cards = outfitCards(found, () => null);
+  found.forEach(({ name, drawn }, at) => {
+    const [drawing, actions] = board(boards[at], name, drawn.split("+"));
+    cards.children[at].prepend(drawing);
+    cards.children[at].append(actions);
+  });
+  return html("div", { class: "boards" }, cards, queryButton(graphql, null, "Show the query for the pictures"));
 }
 
 export default {
@@ -33,8 +32,8 @@ export default {
     sliceSize(state),
     outfits(state, {
       title: "Boards",
-      lede: `Each garment is cut from its clearest photo and fitted to the others.
-        Where no photo shows one of them whole, the outfit is sketched in its commonest colors.`,
+      lede: `Each outfit with its usual shoes and bag. A garment is cut from a photo if one shows it cleanly, and else
+        sketched in its commonest color. Click a name to see the looks.`,
       first: 10,
       draw: (found) => drawBoards(found, state),
     }),

@@ -1,83 +1,103 @@
 import { advice } from "../advice.js";
-import { commonOccasions, gender, occasionPills, row } from "../controls.js";
-import { awaiting, html, show, warning } from "../dom.js";
-import { readPhoto } from "../server.js";
+import { commonOccasions, gender, occasionPills, phrased, row, select } from "../controls.js";
+import { html } from "../dom.js";
+import { wordsBox } from "../garments.js";
+import { dropZone, photo, shownPhoto } from "../photo.js";
+import { action } from "../pictures.js";
 import { changeControls } from "../state.js";
-import { sketch } from "../swatches.js";
-import { capital, sliceName, styleName } from "../vocabulary.js";
+import { sketch, swatch } from "../swatches.js";
+import { attributesOf, capital, categoryOf, dimensionsOn, kindName, members, phraseOf } from "../vocabulary.js";
+import { sliceName, styleName, taxonomy } from "../vocabulary.js";
 
-// What the server read in the photo. It lives only in this page: the URL has the garments, and never the photo.
-let photo, latest;
-// It outlives a redrawing, so that an occasion can be chosen while the photo is being read.
-const status = html("div");
+/** A link, or Back, may name another outfit than the photo's. */
+const isInPhoto = (wearing = "") => photo?.chosen.wearing === wearing;
 
-const wearer = ({ gender, styles }) => ({ wearing: styles.join("+"), gender });
+const colorsOf = (category) => dimensionsOn(category).find(({ name }) => name === "color")?.values ?? [];
 
-async function read(file) {
-  const found = await readPhoto((latest = file));
-  if (file !== latest || !status.isConnected) return null;
-  const first = found.people.find(({ styles }) => styles.length);
-  if (!first) return warning("Nobody’s clothes could be made out. Try a sharp photo of a whole, standing person.");
-  photo = found;
-  changeControls(wearer(first));
-  return null;
+/** A `select` that changes the outfit, and not a filter. */
+function choice(id, label, options, chosen, take) {
+  const labelled = select(id, label, options)({ [id]: chosen });
+  Object.assign(labelled.control, { id, onchange: ({ target }) => take(target.value) });
+  return labelled;
 }
 
-function take([file]) {
-  if (file) show(status, awaiting(read(file), "Reading the photo. The first takes longer, while the models load…"));
+const categories = () => taxonomy.groups.map((group) => [capital(kindName(group)), phrased(members(group))]);
+
+/** The details that were read go with a wrong category, but for its colour. */
+function withCategory(key, category) {
+  const { color } = attributesOf(key);
+  return colorsOf(category).some(({ name }) => name === color) ? `${category}|color=${color}` : category;
 }
 
-function dropZone() {
-  const ondrop = (event) => {
-    event.preventDefault();
-    take(event.dataTransfer.files);
-  };
-  const onchange = () => {
-    take(input.files);
-    input.value = ""; // Or choosing the same file again would be no change.
-  };
-  const input = html("input", { id: "photo", type: "file", accept: "image/*,.heic,.heif", onchange });
-  const words = [
-    html("strong", {}, "Drop a photo here, or choose one"),
-    html("small", {}, "The server reads it in memory, and stores nothing."),
-  ];
-  return [
-    html("label", { class: "drop", ondrop, ondragover: (event) => event.preventDefault() }, input, words),
-    status,
-  ];
+function withColor(key, color) {
+  const [category, ...rest] = key.split("|").filter((part) => !part.startsWith("color="));
+  return [category, color && `color=${color}`, ...rest].filter(Boolean).join("|");
 }
 
-function people({ wearing }) {
-  const button = (person, index) =>
-    person.styles.length &&
-    html(
-      "button",
-      {
-        id: `person-${index}`,
-        type: "button",
-        class: "action",
-        "aria-pressed": `${wearer(person).wearing === wearing}`,
-        onclick: () => changeControls(wearer(person)),
-      },
-      `Person ${index + 1}`,
+function editor({ wearing }) {
+  const keys = wearing?.split("+") ?? [];
+  function change(changed) {
+    if (isInPhoto(wearing)) photo.chosen.wearing = changed.join("+");
+    changeControls({ wearing: changed.join("+") });
+  }
+  function line(key, at) {
+    const [category, name] = [categoryOf(key), styleName(key)];
+    const colors = [["", "No color"], ...phrased(colorsOf(category))];
+    const isCategory = members(category)[0]?.name === category && !phraseOf(key);
+    const kinds = [...(isCategory ? [] : [[key, capital(name)]]), ...categories()];
+    return html(
+      "li",
+      {},
+      swatch(key),
+      choice(`kind-${at}`, `Garment ${at + 1}`, kinds, isCategory ? category : key, (one) =>
+        change(keys.with(at, withCategory(key, one))),
+      ),
+      colors.length > 1 &&
+        choice(`color-${at}`, `Color of garment ${at + 1}`, colors, attributesOf(key).color, (one) =>
+          change(keys.with(at, withColor(key, one))),
+        ),
+      action("Remove", () => change(keys.toSpliced(at, 1)), { "aria-label": `Remove ${name}` }),
     );
-  return photo.people.length > 1 && html("p", { class: "people" }, photo.people.map(button));
+  }
+  const add = (key) => change([...keys, key]);
+  return html(
+    "section",
+    { class: "panel outfit", "aria-label": "Your outfit" },
+    html("h2", {}, "Your outfit"),
+    html("p", { class: "lede" }, keys.length ? "Correct what is misread or missing." : "Or list it without a photo."),
+    html("ol", {}, keys.map(line)),
+    html(
+      "div",
+      { class: "row" },
+      choice("add", "Add a garment", [["", "Choose…"], ...categories()], "", add),
+      wordsBox("add-words", "Or in any words", add),
+    ),
+  );
 }
 
-function annotated(state) {
-  if (!photo?.people.some((person) => wearer(person).wearing === state.wearing))
-    return sketch(state.wearing.split("+"));
-  const alt = capital(state.wearing.split("+").map(styleName).join(", "));
-  return [html("img", { class: "annotated", src: photo.picture, alt }), people(state)];
+/** Who is the user's to choose, so the model's guess is only offered. */
+function offerOfWho(state) {
+  const guess = isInPhoto(state.wearing) && !state.gender && photo.chosen.gender;
+  const narrow = () => changeControls({ gender: guess });
+  return guess && html("p", { class: "actions" }, action(`Compare with ${sliceName({ gender: guess })} only`, narrow));
+}
+
+function results(state) {
+  const shown = isInPhoto(state.wearing) ? shownPhoto() : state.wearing && sketch(state.wearing.split("+"));
+  return html(
+    "div",
+    { class: "columns" },
+    html("div", { class: shown ? "own" : "inviting" }, shown, dropZone(), state.wearing && editor(state)),
+    html("div", {}, state.wearing ? [offerOfWho(state), advice(state)] : editor(state)),
+  );
 }
 
 export default {
   name: "Check my outfit",
   defaults: () => ({ occasion: commonOccasions()[0] }),
+  // A photo may have been read while another view was shown.
+  enter: (state) => ({ ...state, wearing: state.wearing ?? photo?.chosen.wearing }),
   controls: () => [occasionPills(), row(gender())],
   heading: (state) => `Check my outfit: ${sliceName(state)}`,
-  results: (state) =>
-    state.wearing
-      ? html("div", { class: "columns" }, html("div", {}, annotated(state), dropZone()), html("div", {}, advice(state)))
-      : html("div", { class: "inviting" }, dropZone()),
+  results,
 };

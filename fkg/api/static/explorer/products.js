@@ -1,0 +1,66 @@
+// A catalogue's products as cards.
+
+import { onlyIf, select } from "./controls.js";
+import { html, note } from "./dom.js";
+import { field, query } from "./graphql.js";
+import { counted } from "./numbers.js";
+import { pagedCards } from "./paging.js";
+import { panel } from "./panel.js";
+import { picture } from "./pictures.js";
+import { ask } from "./server.js";
+import { swatch } from "./swatches.js";
+import { catalogues } from "./vocabulary.js";
+
+export const PRODUCT = "id title price currency link imageUrl style { key }";
+const PAGE = 12;
+// The page loads nothing from other hosts, so a product whose photo is on the web is sketched.
+const STORED_PICTURE = /\/pictures\/catalogues\//;
+
+export const catalogueOf = (state) => state.catalogue ?? catalogues[0].name;
+
+export const catalogue = () =>
+  onlyIf(
+    () => catalogues.length > 1,
+    select(
+      "catalogue",
+      "Catalogue",
+      catalogues.map(({ name }) => [name, name]),
+    ),
+  );
+
+export const priced = (price, currency) =>
+  price === null ? "" : `${price.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 })} ${currency ?? ""}`;
+
+export const productRow = ({ id, title, price, currency, link }) => ({ id, title, price, currency, link });
+
+/** `extras` come below the price. */
+export const productCard = ({ title, price, currency, link, imageUrl, style }, ...extras) =>
+  html(
+    "li",
+    { class: "product", tabindex: -1 },
+    STORED_PICTURE.test(imageUrl)
+      ? picture(imageUrl, "")
+      : html("span", { class: "sketch" }, style && swatch(style.key)),
+    html("span", { class: "name" }, link ? html("a", { href: link, rel: "noreferrer", target: "_blank" }, title) : title),
+    html("small", {}, priced(price, currency)),
+    extras,
+  );
+
+/** A panel for the `products` query with these `values`. `extras` gives what to add to a product's card. */
+export function productsPanel({ values, extras = () => null, ...words }) {
+  const graphql = (offset) =>
+    query(field("products", { ...values, first: PAGE, offset }, "totalCount", `nodes { ${PRODUCT} }`));
+  const cardsOf = ({ nodes, totalCount }, end) => ({
+    cards: nodes.map((product) => productCard(product, extras(product))),
+    next: end < totalCount && (async () => cardsOf((await ask(graphql(end))).products, end + PAGE)),
+  });
+  return panel({
+    graphql: graphql(),
+    draw: (page) =>
+      page.totalCount
+        ? [html("p", { class: "size" }, `${counted(page.totalCount, "product")}.`), pagedCards(cardsOf(page, PAGE))]
+        : note("No product in stock fits this."),
+    rows: ({ nodes }) => nodes.map(productRow),
+    ...words,
+  });
+}

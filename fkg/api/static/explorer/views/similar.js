@@ -1,0 +1,56 @@
+import { filters, occasion } from "../controls.js";
+import { html, note } from "../dom.js";
+import { sliceOf } from "../graphql.js";
+import { lookRow, looksQuery, pagedLooks } from "../looks.js";
+import { panel } from "../panel.js";
+import { dropZone, photo, shownPhoto } from "../photo.js";
+import { action } from "../pictures.js";
+import { catalogue, catalogueOf, productsPanel } from "../products.js";
+import { changeControls } from "../state.js";
+import { swatch } from "../swatches.js";
+import { briefName, catalogues, categoryOf, sliceName } from "../vocabulary.js";
+
+function looks({ key, embedding }, state) {
+  const graphql = looksQuery("similarLooks", { category: categoryOf(key), embedding, ...sliceOf(state) });
+  return panel({
+    title: "Similar looks",
+    lede: `The looks with a garment most like the ${briefName(key)}. Click one to enlarge it.`,
+    graphql: graphql(),
+    draw: (page) => (page.totalCount ? pagedLooks(page, graphql) : note("No look here has such a garment.")),
+    rows: ({ nodes }) => nodes.map(lookRow),
+  });
+}
+
+const products = ({ key, embedding }, state) =>
+  productsPanel({
+    title: "Similar products",
+    lede: `What is in stock and most like the ${briefName(key)}.`,
+    values: { catalogue: catalogueOf(state), garment: { key }, embedding, where: { gender: state.gender } },
+  });
+
+const area = ({ box: [left, top, right, bottom] }) => (right - left) * (bottom - top);
+
+function results(state) {
+  if (!photo) return html("div", { class: "inviting" }, dropZone());
+  const garments = photo.chosen.garments.filter(({ embedding }) => embedding);
+  const chosen = garments.find(({ key }) => categoryOf(key) === state.garment) ?? d3.greatest(garments, area);
+  const button = (one) =>
+    action([swatch(one.key), briefName(one.key)], () => changeControls({ garment: categoryOf(one.key) }), {
+      id: `garment-${categoryOf(one.key)}`,
+      "aria-pressed": `${one === chosen}`,
+    });
+  const found = chosen && [looks(chosen, state), catalogues.length && products(chosen, state)];
+  return html(
+    "div",
+    { class: "columns narrow" },
+    html("div", {}, shownPhoto(chosen?.box), html("p", { class: "actions" }, garments.map(button)), dropZone()),
+    html("div", {}, found ?? note("Nothing that this person wears can be searched for.")),
+  );
+}
+
+export default {
+  name: "Find by photo",
+  controls: () => [filters([occasion(), catalogue()])],
+  heading: (state) => `Find by photo: ${sliceName(state)}`,
+  results,
+};
