@@ -50,10 +50,10 @@ def cut_out(picture: Image.Image, cutout: Cutout, zoom: float, lined: bool = Fal
 
 
 def _open_front(mask: Grid) -> Grid:
-    """In each row, the gap at the garment's middle, if it has cloth on both sides."""
-    gaps, _ = ndimage.label(~mask, [[0, 0, 0], [1, 1, 1], [0, 0, 0]])
-    middle = gaps[:, [round(mask.nonzero()[1].mean())]]
-    front: Grid = (gaps == middle) & (middle != gaps[:, :1]) & (middle != gaps[:, -1:])
+    """What has cloth to its left and right, near the garment's middle."""
+    between = np.logical_or.accumulate(mask, axis=1) & np.logical_or.accumulate(mask[:, ::-1], axis=1)[:, ::-1]
+    columns = mask.nonzero()[1]
+    front: Grid = between & (abs(np.arange(mask.shape[1]) - columns.mean()) <= np.ptp(columns) / 3)
     return front
 
 

@@ -29,7 +29,7 @@ ACCESSORIES = {"shoes": 0, "bag": 0.3}
 MAX_CLOTHES = 6
 CANDIDATES, CHOICES = 200, 8
 # A cut-out below this quality would spoil a board.
-MIN_QUALITY = 0.33
+MIN_QUALITY = 0.3
 COLOR_SHARE_EXPONENT = 0.35
 
 

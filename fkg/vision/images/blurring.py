@@ -8,7 +8,6 @@ from io import BytesIO
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from PIL import Image
 
 from fkg.domain.cutouts import encode_cutouts
@@ -16,10 +15,9 @@ from fkg.domain.records import Box
 from fkg.vision.images.crops import area, intersection_area, resized, scaled
 from fkg.vision.images.cutouts import find_cutouts
 from fkg.vision.images.decoding import DecodedPhoto
+from fkg.vision.images.erosion import Grid, eroded
 from fkg.vision.looks import RecognisedLook
 from fkg.vision.outfit_parts import PARTS
-
-Grid = NDArray[np.bool_]
 
 # A picture is as large as its part of the photo, up to this many pixels along the longer side.
 SIDE = 640
@@ -34,8 +32,6 @@ HEAD_OF_HEIGHT, HEAD_OF_BREADTH = 0.15, 0.6
 LYING = 1.3
 # Less than this share of the picture is only fragments, from unreliable masks.
 MIN_SHOWN = 0.06
-# The sharp area shrinks by this share of the picture's height, however fine the masks are.
-EROSION = 1 / 80
 
 
 def blurred_picture(
@@ -48,7 +44,8 @@ def blurred_picture(
     """
     heads = [*_own_head(look), *(_bystander(box, look.crop.box) for box in everyone if box != look.crop.box)]
     clothes = torch.from_numpy(look.masks[_shown_parts(look)]).float().sum(dim=0).numpy() > MIN_PROBABILITY
-    shown = _eroded(clothes & ~_inside(heads, look))
+    # Shrinking keeps the soft edge, and the mask's own imprecision, on the clothes.
+    shown = eroded(clothes & ~_inside(heads, look))
     if shown.mean() < MIN_SHOWN:
         return None
     image, window = picture.image, look.crop.window
@@ -68,15 +65,6 @@ def _shown_parts(look: RecognisedLook) -> list[int]:
     """A hijab is found as a scarf, but it frames the face."""
     has_hijab = any(garment.category == "hijab" for garment in look.person.garments)
     return [index for index in SHOWN if not (has_hijab and PARTS[index] == "scarf")]
-
-
-def _eroded(grid: Grid) -> Grid:
-    """Shrinking keeps the soft edge, and the mask's own imprecision, on the clothes."""
-    for _ in range(max(1, round(EROSION * len(grid)))):
-        wider = np.pad(grid, 1, "edge")
-        rows = wider[:-2] & wider[1:-1] & wider[2:]
-        grid = rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:]
-    return grid
 
 
 def _own_head(look: RecognisedLook) -> list[Box]:

@@ -6,15 +6,13 @@ from math import dist
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from fkg.domain.cutouts import Cutout, anchor_of
 from fkg.domain.records import Garment
+from fkg.vision.images.erosion import Grid, eroded
 from fkg.vision.looks import RecognisedLook
 from fkg.vision.outfit_parts import PARTS
-
-Grid = NDArray[np.bool_]
 
 # The parts that can lie over another and hide some of it.
 HIDDEN_BY = {
@@ -156,8 +154,8 @@ def _sharpness(seen: SeenGarment) -> float:
 
 
 def _share_shown(seen: SeenGarment) -> float:
-    """The blur always takes the outermost cells, so they do not count."""
-    inner = ~_grown(~seen.whole)
+    """The blur always takes the rim, so that does not count."""
+    inner = eroded(seen.whole)
     return float((seen.outline & inner).sum() / max(inner.sum(), 1))
 
 
@@ -202,10 +200,7 @@ def _bounded(mask: Grid) -> Grid:
 
 
 def _grown(mask: Grid) -> Grid:
-    """By one cell in every direction."""
-    padded = np.pad(mask, 1)
-    across = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
-    return across[:-2] | across[1:-1] | across[2:]
+    return ~eroded(~mask)
 
 
 def _product(*shares: float) -> float:

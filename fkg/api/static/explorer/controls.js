@@ -75,9 +75,9 @@ export const occasionPills = (...first) => pills("occasion", "Occasion", [...fir
 
 export const occasion = (prefix = "") => select(`${prefix}occasion`, "Occasion", [["", "Any"], ...occasionOptions()]);
 
-export const gender = (prefix = "") =>
+export const gender = (prefix = "", nothing = "Everyone") =>
   select(`${prefix}gender`, "Who", [
-    ["", "Everyone"],
+    ["", nothing],
     ["female", "Women"],
     ["male", "Men"],
   ]);

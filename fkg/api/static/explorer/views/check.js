@@ -75,12 +75,16 @@ function editor({ wearing }) {
   );
 }
 
-/** Who is the user's to choose, so the model's guess is only offered. */
-function offerOfWho(state) {
-  const guess = isInPhoto(state.wearing) && !state.gender && photo.chosen.gender;
-  const narrow = () => changeControls({ gender: guess });
-  return guess && html("p", { class: "actions" }, action(`Compare with ${sliceName({ gender: guess })} only`, narrow));
+/** A choice of Who is never overruled. Without one, a man should not be advised as a woman would be. */
+const guessedGender = (state) => (!state.gender && isInPhoto(state.wearing) && photo.chosen.gender) || undefined;
+
+function adviceFor(state) {
+  const guessed = { gender: guessedGender(state) };
+  const words = `Compared with ${sliceName(guessed)}, which is the model’s guess from the photo. “Who” changes that.`;
+  return guessed.gender ? [html("p", { class: "size" }, words), advice({ ...state, ...guessed })] : advice(state);
 }
+
+const who = (state) => gender("", guessedGender({ wearing: state.wearing }) && "As in the photo")(state);
 
 function results(state) {
   const shown = isInPhoto(state.wearing) ? shownPhoto() : state.wearing && sketch(state.wearing.split("+"));
@@ -88,7 +92,7 @@ function results(state) {
     "div",
     { class: "columns" },
     html("div", { class: shown ? "own" : "inviting" }, shown, dropZone(), state.wearing && editor(state)),
-    html("div", {}, state.wearing ? [offerOfWho(state), advice(state)] : editor(state)),
+    html("div", {}, state.wearing ? adviceFor(state) : editor(state)),
   );
 }
 
@@ -97,7 +101,7 @@ export default {
   defaults: () => ({ occasion: commonOccasions()[0] }),
   // A photo may have been read while another view was shown.
   enter: (state) => ({ ...state, wearing: state.wearing ?? photo?.chosen.wearing }),
-  controls: () => [occasionPills(), row(gender())],
+  controls: () => [occasionPills(), row(who)],
   heading: (state) => `Check my outfit: ${sliceName(state)}`,
   results,
 };

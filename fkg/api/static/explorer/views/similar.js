@@ -39,7 +39,7 @@ function results(state) {
       id: `garment-${categoryOf(one.key)}`,
       "aria-pressed": `${one === chosen}`,
     });
-  const found = chosen && [looks(chosen, state), catalogues.length && products(chosen, state)];
+  const found = chosen && [catalogues.length && products(chosen, state), looks(chosen, state)];
   return html(
     "div",
     { class: "columns narrow" },

@@ -9,7 +9,7 @@ import { ask } from "../server.js";
 import { changeControls, openLooks } from "../state.js";
 
 const CONCEPT = "style { key name } saved answers looks precision";
-const QUESTIONS = 12;
+const [QUESTIONS, LISTED] = [12, 60];
 // The most looks that the server gives at once.
 const MOST_LOOKS = 100;
 
@@ -91,7 +91,7 @@ function concepts() {
     graphql: query(field("concepts", {}, CONCEPT)),
     draw: (found) =>
       listed(found).length
-        ? html("p", { class: "actions" }, listed(found).map(button))
+        ? html("p", { class: "actions" }, listed(found).slice(0, LISTED).map(button))
         : note("No look wears any concept yet."),
     rows: listed,
   });
