@@ -34,7 +34,7 @@ export function lookCard({ styles, occasion, imageUrl, postUrl, marks }, ...extr
   const named = (key, text) => (isMarked(key) ? html("mark", {}, text) : text);
   const post = () => postUrl && html("a", { href: postUrl, rel: "noreferrer", target: "_blank" }, "post");
   const source = () => html("small", {}, occasion && spoken(occasion), " ", post());
-  const garments = () => styles.map((style) => html("li", {}, named(style.key, capital(style.name))));
+  const garments = () => keys.map((key) => html("li", {}, named(key, capital(styleName(key)))));
   const showLarge = () =>
     enlarge(
       name,
