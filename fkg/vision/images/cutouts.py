@@ -25,6 +25,8 @@ HIDDEN_BY = {
 ACCESSORY_PIECES = {"shoes": 2, "bag": 1}
 # The side of a square as large as a garment that looks sharp, in pixels of the photo.
 SHARP_CLOTHES, SHARP_ACCESSORY = 110, 60
+# The same for one that looks large, in shares of the picture. A bag that is far larger is likely something else.
+LARGE_CLOTHES, LARGE_ACCESSORY = 0.35, 0.12
 # Points that lie closer than this share of the picture are too imprecise to scale by.
 NARROWEST = 0.08
 
@@ -102,11 +104,11 @@ def _bounds(mask: Grid, look: RecognisedLook) -> tuple[int, ...]:
 def _clarity(seen: SeenGarment) -> float:
     """A clear garment is surely what it is called, sharp, whole, and large in its picture."""
     return _product(
-        seen.garment.score,
+        seen.garment.score**2,
         _sharpness(seen),
         _share_shown(seen),
         _uncovered(seen) ** 0.5,
-        (seen.area**0.5 / seen.picture_side) ** 0.5,
+        seen.area**0.5 / seen.picture_side / (LARGE_CLOTHES if seen.part in HIDDEN_BY else LARGE_ACCESSORY),
         1 if _is_in_frame(seen) else 0.7,
     )
 
@@ -146,7 +148,8 @@ def _clothes_shape(seen: SeenGarment) -> float:
 def _accessory_shape(seen: SeenGarment) -> float:
     """A bag or a shoe fills most of its box, and two shoes that touch cannot be told apart."""
     pieces = np.diff(seen.outline.any(axis=0), prepend=False, append=False).sum() // 2
-    return _product((_bounded(seen.outline).mean() / 0.75) ** 4, 1 if pieces == ACCESSORY_PIECES[seen.part] else 0.3)
+    is_apart = pieces == ACCESSORY_PIECES[seen.part]
+    return _product((_bounded(seen.outline).mean() / 0.75) ** 4, _sharpness(seen) ** 2, 1 if is_apart else 0.3)
 
 
 def _sharpness(seen: SeenGarment) -> float:

@@ -103,7 +103,7 @@ def test_a_board_has_shoes_another_picture_and_a_file_and_names_what_is_from_els
     expect(sunny.get_by_role("img")).to_have_count(2)
     expect(sunny.locator(".accessories img")).to_have_attribute("alt", "brown sandals")
     expect(suited.locator(".sketch, .accessories > .swatch")).to_have_count(2)
-    expect(page.locator("figcaption")).to_have_count(0)
+    expect(page.locator(".outside")).to_have_count(0)
     with page.expect_request("**/boards/*") as again:
         button(sunny, "Another picture").click()
     before = again.value.url
@@ -118,7 +118,7 @@ def test_a_board_has_shoes_another_picture_and_a_file_and_names_what_is_from_els
         button(page.locator(".enlarged"), "Another T-shirt").click()
 
     visit("boards", occasion="party", ageGroup="child")
-    expect(page.locator("figcaption")).to_contain_text(re.compile("From outside these filters:.*T-shirt"))
+    expect(page.locator(".outside")).to_contain_text(re.compile("From outside these filters:.*T-shirt"))
 
 
 def test_an_outfit_is_corrected_by_hand_and_gets_the_apis_scores_and_advice(visit, site):
@@ -127,7 +127,9 @@ def test_an_outfit_is_corrected_by_hand_and_gets_the_apis_scores_and_advice(visi
     expect(advice).to_contain_text("Swap the black pants for blue shorts")
     headers = {"Authorization": f"Bearer {TOKEN}"}
     answer = page.request.post(f"{site.address}graphql", data={"query": shown(score, "GraphQL")}, headers=headers)
-    scores = [f"{part['score']:+.2f}".replace("-", "\N{MINUS SIGN}") for part in answer.json()["data"]["outfitFit"].values()]
+    scores = [
+        f"{part['score']:+.2f}".replace("-", "\N{MINUS SIGN}") for part in answer.json()["data"]["outfitFit"].values()
+    ]
     expect(score.locator(".verdict strong")).to_have_text(scores)
 
     choice(page, "Garment 2").select_option("shorts")

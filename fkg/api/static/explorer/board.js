@@ -31,7 +31,7 @@ function drawing(garments, sketched) {
   const accessories = garments.filter(({ isClothing }) => !isClothing);
   const outside = cut.filter((garment) => !cutoutOf(garment).inSlice);
   return html(
-    "figure",
+    "div",
     { class: "board" },
     clothes.length ? pictureOf(clothes) : sketch(sketched),
     accessories.length &&
@@ -40,14 +40,14 @@ function drawing(garments, sketched) {
         { class: "accessories" },
         accessories.map((one) => (cut.includes(one) ? pictureOf([one]) : swatch(one.style.key))),
       ),
-    outside.length && html("figcaption", {}, `From outside these filters: ${listed(outside)}`),
+    outside.length && html("small", { class: "outside" }, `From outside these filters: ${listed(outside)}`),
   );
 }
 
 async function fileOf(place) {
   if (place.querySelector(".failed, [aria-busy]")) throw new Error("A picture of this board has not loaded.");
-  const figure = place.firstChild;
-  return modernScreenshot.domToBlob(figure, { scale: FILE_WIDTH / figure.offsetWidth, font: false });
+  const shown = place.firstChild;
+  return modernScreenshot.domToBlob(shown, { scale: FILE_WIDTH / shown.offsetWidth, font: false });
 }
 
 /** `sketched` has the keys that the clothes are sketched by, if they must be. */
