@@ -38,8 +38,8 @@ def browser():
 @pytest.fixture(scope="package")
 def serving():
     @contextmanager
-    def serve(port=0, **variables):
-        command = [sys.executable, "-m", "fkg", "serve", "--port", str(port), "--workers", "1"]
+    def serve(*options, port=0, **variables):
+        command = [sys.executable, "-m", "fkg", "serve", "--port", str(port), "--workers", "1", *options]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | variables) as process:
             try:
                 yield Served(process.stdout.readline().split()[-1].removesuffix("graphql"), process)

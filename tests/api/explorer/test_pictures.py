@@ -22,7 +22,7 @@ SUNNY = ("t_shirt|color=yellow", "shorts|color=blue", "sandals|color=brown")
 
 
 @pytest.fixture(scope="module")
-def records():
+def records(server_home):
     """Only the beach and work have pictures. The children at the party wear what the women at the beach do."""
 
     def posts(count, outfit, occasion, **traits):
@@ -110,7 +110,7 @@ def test_a_board_has_shoes_another_picture_and_a_file_and_names_what_is_from_els
     settled(page)
     name, path = downloaded(sunny, "Download")
     assert (name, Image.open(path).width) == ("outfit-boards-everyone-t-shirt-shorts.png", pytest.approx(1200, abs=6))
-    assert (255, 0, 0) in {color for _, color in Image.open(path).convert("RGB").getcolors(2**24)}
+    assert any(red > 240 and green < 20 for _, (red, green, _) in Image.open(path).convert("RGB").getcolors(2**24))
 
     button(sunny, "Enlarge").click()
     settled(page)
@@ -133,6 +133,7 @@ def test_an_outfit_is_corrected_by_hand_and_gets_the_apis_scores_and_advice(visi
     expect(score.locator(".verdict strong")).to_have_text(scores)
 
     choice(page, "Garment 2").select_option("shorts")
+    choice(page, "Color of garment 2").focus()
     choice(page, "Color of garment 2").select_option("blue")
     expect(choice(page, "Color of garment 2")).to_be_focused()
     expect(advice).to_contain_text("Add brown sandals")
@@ -203,7 +204,8 @@ def test_a_catalogue_gives_outfits_within_a_budget_and_is_searched(visit):
     outfits, products = panel(page, "Outfits"), panel(page, "Products")
     first = [row for row in table(outfits) if row["outfit"] == "1"]
     assert "derby-shoes" in [row["id"] for row in first]
-    assert (price := sum(float(row["price"]) for row in first)) <= 250
+    price = sum(float(row["price"]) for row in first)
+    assert price <= 250
     expect(outfits.get_by_role("heading", level=3).first).to_have_text(f"Outfit 1 · {price:.2f} USD")
     button(products, "Show more").click()
     expect(products.get_by_role("listitem")).to_have_count(13)

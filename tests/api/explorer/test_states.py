@@ -62,7 +62,7 @@ def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server_and_back(tab, gra
     tab.get_by_role("combobox", name="Who").select_option("Women")
     expect(tab.get_by_role("alert").first).to_contain_text("The server does not answer")
 
-    with serving(urlsplit(server.address).port, FKG_TOKEN=TOKEN):
+    with serving(port=urlsplit(server.address).port, FKG_TOKEN=TOKEN):
         again = tab.get_by_role("button", name="Try again").first
         again.click()
         expect(tab.get_by_role("alert").first).to_contain_text("The server wants another token")

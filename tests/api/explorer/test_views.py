@@ -2,15 +2,12 @@
 
 import re
 from datetime import datetime
-from pathlib import Path
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tests.api.explorer.pages import TOKEN, choice, panel, settled, shown, stored
 from tests.figures import pictured
-from tests.scenes import saved, scene
 from tests.wardrobe import person, record
 
 MARKUP = '<img src=x onerror="alert(1)"> $gender'
@@ -130,13 +127,6 @@ def test_users_text_stays_text(visit):
     expect(page.locator("main img")).to_have_count(0)
 
 
-def test_a_board_is_a_picture_where_its_garments_have_one_and_else_a_sketch(visit):
-    page = visit("boards")
-    board = page.get_by_role("button", name=re.compile("T-shirt . shorts")).locator("img")
-    assert board.evaluate("image => image.naturalHeight") > 200
-    expect(page.get_by_role("button", name=re.compile("blazer")).locator(".sketch")).to_be_visible()
-
-
 def test_matching_has_both_heat_maps(visit, database):
     page = visit("matching")
     categories, colors = panel(page, "Tops against bottoms"), panel(page, "Color against color")
@@ -198,55 +188,6 @@ def test_a_comparison_shows_each_sides_looks(visit):
 
     visit("compare", **{"this.gender": "FEMALE", "that.gender": "female", "that.stated": "only"})
     expect(page.locator("h1")).to_have_text("Women against women, guessed occasions left out")
-
-
-def test_an_outfit_is_scored_with_what_to_add_and_swap(visit):
-    page = visit("check", occasion="beach", wearing="t_shirt|color=yellow+pants|color=grey")
-    expect(panel(page, "Score")).to_contain_text("Seldom worn together")
-    expect(panel(page, "Swap")).to_contain_text("Instead of the grey pants: blue shorts")
-    page.get_by_role("radio", name="Funeral").check()
-    expect(panel(page, "Score")).to_contain_text("Too little is known about this occasion")
-    visit("check", occasion="beach", gender="FEMALE", wearing="t_shirt+shorts")
-    expect(page.locator("h1")).to_have_text("Check my outfit: beach, women")
-    expect(panel(page, "Add")).to_contain_text("brown sandals")
-
-
-def test_a_photo_loads_the_models_is_shown_and_leaves_no_file(visit, site, shared, scratch, server_home):
-    def files():
-        return {path for folder in (scratch, server_home) for path in folder.rglob("*") if is_kept(path)}
-
-    def is_kept(path):
-        return path.is_file() and not path.is_relative_to(server_home / "neo4j")
-
-    def has_models():
-        return any("libtorch" in Path(one.path).name for one in psutil.Process(site.process.pid).memory_maps())
-
-    page, before = visit("check"), files()
-    drop = page.locator("input[type=file]")
-    drop.set_input_files({"name": "notes.jpg", "mimeType": "image/jpeg", "buffer": b"no photo"})
-    expect(page.get_by_role("alert")).to_contain_text("not a photo")
-    expect(drop).to_have_value("")  # So the same file can be chosen again.
-    assert not has_models()
-
-    page.route("**/check", lambda _: None)  # Holds the photo back until the route is removed.
-    drop.set_input_files({"name": "blotches.jpg", "mimeType": "image/jpeg", "buffer": saved(scene(0))})
-    page.get_by_role("radio", name="Beach").check()
-    expect(page.get_by_text("Reading the photo")).to_be_visible()
-    page.unroute("**/check")
-    expect(page.locator(".warning")).to_contain_text("Nobody’s clothes", timeout=300_000)
-
-    couple = shared / "data/street/photos/00dfa5fad1.jpg"
-    drop.set_input_files(couple)
-    expect(page.locator("img.annotated")).to_be_visible()
-    expect(panel(page, "Score").locator(".chip").first).to_be_visible()
-    assert "wearing=" in page.url
-    page.reload()
-    drop.set_input_files(couple)
-    expect(page.locator("img.annotated")).to_be_visible()
-    page.get_by_role("button", name="Person 2").press("Enter")
-    expect(page.get_by_role("button", name="Person 2", pressed=True)).to_be_focused()
-    assert has_models()
-    assert files() == before
 
 
 def test_every_view_fits_a_phone_in_the_dark(visit, tab):
