@@ -133,7 +133,7 @@ def _clothes_shape(seen: SeenGarment) -> float:
     width, length = bounded.shape[1] * seen.cell[0] / anchor, len(bounded) * seen.cell[1] / anchor
     least, most = LENGTHS.get(seen.garment.category, (length, length))
     return _product(
-        _uncovered(seen) ** 3,
+        _uncovered(seen) ** 5,
         _without_gaps(seen) ** 4,
         _symmetry(bounded) ** 2,
         _shoulders(bounded) if name == "armpit" else 1,
@@ -149,7 +149,7 @@ def _accessory_shape(seen: SeenGarment) -> float:
     """A bag or a shoe fills most of its box, and two shoes that touch cannot be told apart."""
     pieces = np.diff(seen.outline.any(axis=0), prepend=False, append=False).sum() // 2
     is_apart = pieces == ACCESSORY_PIECES[seen.part]
-    return _product((_bounded(seen.outline).mean() / 0.75) ** 4, _sharpness(seen) ** 2, 1 if is_apart else 0.3)
+    return _product((_bounded(seen.outline).mean() / 0.75) ** 4, _sharpness(seen) ** 2, 1 if is_apart else 0.2)
 
 
 def _sharpness(seen: SeenGarment) -> float:
