@@ -18,6 +18,7 @@ from fkg.knowledge.recommend.evidence import similar_occasion, why_too_few_posts
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.rules.dress_code import dress_code_effects
 from fkg.knowledge.recommend.rules.mismatches import later_mismatches, mismatches
+from fkg.knowledge.recommend.rules.rulebook import are_in
 from fkg.knowledge.recommend.rules.slots import SHOES, Slot, ways_to_complete
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
 
@@ -63,7 +64,8 @@ class OutfitBuilder:
             return []
         rows = self.question.candidate_rows(self._catalogue)
         effects = dress_code_effects(self._snapshot, self._asked, self._catalogue.candidates)
-        proper = rows[effects.take(rows) == 0]
+        is_special = are_in(self._catalogue.candidates, self._catalogue.taxonomy, "special_purpose")
+        proper = rows[((effects >= 0) & ~is_special).take(rows)]
         usual = suitable_rows(self._snapshot, self._catalogue, proper, self.question.among)
         # Each holds the one before it, so those of one size are the same.
         for some in {len(some): some for some in (usual, proper, rows)}.values():

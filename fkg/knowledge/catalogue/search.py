@@ -18,6 +18,7 @@ from fkg.knowledge.queries.similar_looks import comparable_kind, unit_embeddings
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.titles.parsing import TitleParser
 from fkg.knowledge.recommend.titles.reader import read_titles
+from fkg.knowledge.recommend.titles.shop_words import entries, shop_words
 from fkg.knowledge.recommend.titles.token_model import embed_titles
 from fkg.knowledge.recommend.titles.wearers import wearer_in
 from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot
@@ -54,7 +55,10 @@ def all_products(catalogue: Catalogue, allowed: Mask) -> Matches:
 
 def products_by_words(catalogue: Catalogue, allowed: Mask, text: str) -> Matches:
     """Those of the category that the words name, and those with all the words in their title, such as a brand's."""
-    if len(text) > MAX_CHARACTERS or not (words := [*dict.fromkeys(WORD.findall(text.lower()))][:MAX_WORDS]):
+    fillers = entries(shop_words()["filler_words"])
+    words = [*dict.fromkeys(WORD.findall(text[:MAX_CHARACTERS].lower()))]
+    words = ([word for word in words if word not in fillers] or words)[:MAX_WORDS]
+    if len(text) > MAX_CHARACTERS or not words:
         raise FkgError(f'`text` takes some words, such as "navy blazer", of at most {MAX_CHARACTERS} characters.')
     (garment,), parser = read_titles(catalogue.taxonomy, [text]), _parser(catalogue.taxonomy)
     # A title's "shoes" are taken for the likeliest kind, where a shopper means all of them.

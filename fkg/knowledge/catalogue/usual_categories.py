@@ -8,6 +8,7 @@ from fkg.knowledge.queries.rankings import Ranking, what_to_wear
 from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.completion import OutfitCompleter
 from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.rules.dress_code import dress_code_effects
 from fkg.knowledge.recommend.rules.rulebook import rulebook
 from fkg.knowledge.recommend.rules.slots import SUIT, Slot
 from fkg.knowledge.recommend.scoring import ScoreWeights
@@ -28,7 +29,7 @@ def optional_slots(snapshot: Snapshot, among: Slice) -> dict[str, Slot]:
 
 
 def suitable_rows(snapshot: Snapshot, catalogue: Catalogue, rows: Numbers, among: Slice) -> Numbers:
-    """None that count against the occasion, and of each group only categories that are seen there, if it has any.
+    """None that count against the occasion, and of each group only the categories seen or expected there, if any.
 
     Else variety, or a good match with the other garments, would bring shorts to a funeral.
     """
@@ -39,6 +40,7 @@ def suitable_rows(snapshot: Snapshot, catalogue: Catalogue, rows: Numbers, among
     if among.occasion:
         names, worn = [style.category for style in candidates.kinds], _shares(snapshot, among).keys()
         seen = suits & [not worn.isdisjoint(taxonomy.members(name)) for name in names]
+        seen |= dress_code_effects(snapshot, among, alone) > 0
         groups = np.array([taxonomy.group_of.get(name, name) for name in names])
         offered = np.bincount(kind, minlength=len(names)) > 0
         suits &= seen | ~np.isin(groups, groups[seen & offered])

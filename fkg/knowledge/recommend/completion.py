@@ -186,16 +186,19 @@ class OutfitCompleter:
         return lost + early_accessories(candidates, self._wearing, self._taxonomy)
 
     def _wearable_together(self, ranked: Sequence[DescribedGarment]) -> list[DescribedGarment]:
-        """The first for each place on the body."""
         chosen: list[DescribedGarment] = []
         for garment in ranked:
-            if not any(self._compete(garment.style.category, other.style.category) for other in chosen):
+            if not any(self._compete(garment.style, other.style) for other in chosen):
                 chosen.append(garment)
         return chosen
 
-    def _compete(self, one: str, other: str) -> bool:
-        groups = {self._taxonomy.group_of[one], self._taxonomy.group_of[other]}
-        return clash(one, other, self._taxonomy) or any(groups <= layered for layered in LAYERED_GROUPS)
+    def _compete(self, one: Style, other: Style) -> bool:
+        """Whether they are for one place on the body, or in one colour other than black."""
+        groups = {self._taxonomy.group_of[style.category] for style in (one, other)}
+        colors = {dict(style.attributes).get("color") for style in (one, other)}
+        is_repeated = len(colors) == 1 and colors.isdisjoint([None, "black"])
+        is_layered = any(groups <= layered for layered in LAYERED_GROUPS)
+        return is_repeated or is_layered or clash(one.category, other.category, self._taxonomy)
 
     def _counted(self, candidates: Candidates, same_dimensions: bool) -> Numbers:
         """For each distinct style. Its score is a sum over its simple styles, so each of those is measured once."""

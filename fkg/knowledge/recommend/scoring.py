@@ -21,7 +21,7 @@ from fkg.knowledge.recommend.evidence import Evidence, FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.log_ratios import MAX_LOG_RATIO
 from fkg.knowledge.recommend.reasons import MAX_REASONS, Reason
-from fkg.knowledge.recommend.rules.dress_code import breaches
+from fkg.knowledge.recommend.rules.dress_code import dress_codes
 from fkg.knowledge.recommend.simple_styles import parts_of
 from fkg.knowledge.recommend.titles.reader import read_titles
 from fkg.knowledge.snapshot.snapshot import Snapshot
@@ -140,7 +140,7 @@ class OutfitScorer:
     def scores(self, terms: Sequence[ScoreTerm], count: int) -> list[OutfitScore]:
         """Those with the numbers up to `count`."""
         clashes = [term for term in terms if self._clashes(term)]
-        against = [*self._breaches([term for term in terms if term.kind == FactKind.OCCASION])]
+        ruled = [*self._by_dress_code([term for term in terms if term.kind == FactKind.OCCASION])]
         uncounted = FactKind.OCCASION if self.abstention else None
         terms = [term for term in terms if not self._clashes(term) and term.kind != uncounted]
         facts, totals, found = self._facts(terms), np.zeros(count), defaultdict(list)
@@ -150,7 +150,7 @@ class OutfitScorer:
             found[number].append(
                 reasons.clash_reason(given.style, other.style, -MAX_LOG_RATIO * weight, self._taxonomy)
             )
-        for number, reason in against:
+        for number, reason in ruled:
             totals[number] += reason.effect
             found[number].append(reason)
         for (number, _, given, other, _), effect in self._learned(terms):
@@ -179,11 +179,11 @@ class OutfitScorer:
             return False
         return clash(self.main_category(term.given.style), self.main_category(term.other.style), self._taxonomy)
 
-    def _breaches(self, terms: Sequence[ScoreTerm]) -> Iterable[tuple[int, Reason]]:
-        """Each with the number of its score. It counts in full, since the other garments do not make up for it."""
+    def _by_dress_code(self, terms: Sequence[ScoreTerm]) -> Iterable[tuple[int, Reason]]:
+        """Each reason with the number of its score. It counts in full: the other garments do not make up for it."""
         garments, occasion = Candidates.unembedded([term.given for term in terms]), self._among.occasion or ""
-        for code, breaks in breaches(self._snapshot, self._among, garments):
-            for term in compress(terms, breaks):
+        for code, applies in dress_codes(self._snapshot, self._among, garments):
+            for term in compress(terms, applies):
                 yield term.score, reasons.dress_code_reason(term.given, code, occasion, self._taxonomy)
 
     def _learned(self, terms: Sequence[ScoreTerm]) -> Iterable[tuple[ScoreTerm, float]]:

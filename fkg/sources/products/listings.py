@@ -36,7 +36,7 @@ TEXT_FIELDS = {
 IN_STOCK = ("instock", "available", "limitedavailability", "lowstock", "availablefororder", "onlineonly")
 NOT_IN_STOCK = ("outofstock", "soldout", "unavailable", "discontinued", "preorder", "backorder", "onbackorder")
 AVAILABILITY = FLAGS | dict.fromkeys(IN_STOCK, True) | dict.fromkeys(NOT_IN_STOCK, False)
-QUANTITY = re.compile(r"-?\d[\d.,' ]*")
+QUANTITY = re.compile(r"-?\d[\d.,'’\s]*")
 # Only with its semicolon, or "Cut&not sewn" would get a ¬.
 HTML_ENTITY = re.compile(r"&#?\w+;")
 MAX_CHARACTERS = 1000
@@ -133,7 +133,7 @@ def _plain(words: str | None) -> str | None:
 
 def _is_in_stock(availability: str) -> bool:
     if QUANTITY.fullmatch(availability):
-        return not availability.startswith("-") and bool(availability.strip("0., '"))
+        return not availability.startswith("-") and bool(re.search("[1-9]", availability))
     word = re.sub(r"^https?://schema.org/|[\s_-]", "", caseless(availability))
     if word not in AVAILABILITY:
         raise BadValueError("availability", availability, "is not in_stock, out_of_stock, true, false or a quantity")

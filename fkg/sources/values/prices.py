@@ -16,6 +16,8 @@ from fkg.sources.values.cells import BadValueError, known_text
 ONE_AMOUNT = re.compile(r"[^\d\-−(]*(\d(?:[\d.,' ]*\d)?)(?:[.,]-)?\D*")
 THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 DECIMAL_MARK = re.compile(r"([.,])(?!\d{3}$)\d+$|^(?:0|\d{4,})([.,])\d{3}$")
+# As a spreadsheet writes a cell in scientific format.
+SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E[+-]\d\d", re.IGNORECASE)
 THREE_DECIMALS = {"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"}
 
 
@@ -35,6 +37,8 @@ class PriceColumn:
             return None
         if isinstance(cell, int | float | Decimal) and 0 <= cell < inf:
             return Price(float(cell), currency)
+        if SCIENTIFIC.fullmatch(text):
+            return Price(float(text.replace(",", ".")), currency)
         if not (found := ONE_AMOUNT.fullmatch(text)):
             raise BadValueError(column, cell, "is not one amount, such as 12.99 USD")
         price = parse_price(text, decimal_separator=_decimal_mark(found[1]))

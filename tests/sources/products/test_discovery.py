@@ -86,6 +86,11 @@ def test_a_sale_counts_only_in_its_period(listed):
     assert [one["price"] for one in products.values()] == [9, 5, 9]
 
 
+def test_numbers_are_read_as_spreadsheets_format_them(listed):
+    products, _ = listed("feed.csv", "id;title;price;stock\n1;A;1,2025E+02;1\u00a0500\n2;B;1.5E+01;0,00\n")
+    assert [(one["price"], one["in_stock"]) for one in products.values()] == [(120.25, True), (15, False)]
+
+
 def test_bad_rows_are_listed_and_the_rest_goes_in(listed):
     rows = "1,A,5,,,\n1,B,5,,,\n,C,5,,,\n4,D,ask,,,\n5,E,5,soon,,\n6,F,5,,javascript:alert(1),lost.jpg\n"
     products, skipped = listed("feed.csv", "id,title,price,availability,link,image_link\n" + rows)

@@ -1,4 +1,4 @@
-"""Which garments break the dress code of an occasion."""
+"""Which garments the dress code of an occasion rules out, or calls for."""
 
 from collections.abc import Iterator
 
@@ -17,22 +17,22 @@ CUSTOMARY_SHARE = 0.15
 MOST_CUSTOMARY = 100
 
 
-def breaches(snapshot: Snapshot, among: Slice, candidates: Candidates) -> Iterator[tuple[DressCode, Mask]]:
-    """Each dress code of the occasion, with the candidates that break it and no stricter one."""
+def dress_codes(snapshot: Snapshot, among: Slice, candidates: Candidates) -> Iterator[tuple[DressCode, Mask]]:
+    """Each dress code of the occasion, with the candidates that fall under it and under no stricter one."""
     codes = [code for code in rulebook().dress_codes if among.occasion in code.occasions]
     codes = [code for code in codes if code.gender in (None, among.gender)]
-    unbroken = np.ones(len(candidates), bool)
+    left = np.ones(len(candidates), bool)
     for code in sorted(codes, key=lambda code: code.effect):
-        breaks = are_in(candidates, snapshot.taxonomy, *code.garments, unless=customary_styles(snapshot, among))
-        yield code, breaks & unbroken
-        unbroken &= ~breaks
+        applies = are_in(candidates, snapshot.taxonomy, *code.garments, unless=customary_styles(snapshot, among))
+        yield code, applies & left
+        left &= ~applies
 
 
 def dress_code_effects(snapshot: Snapshot, among: Slice, candidates: Candidates) -> Numbers:
     """What the dress code adds to each candidate's score."""
     effects = np.zeros(len(candidates), np.float32)
-    for code, breaks in breaches(snapshot, among, candidates):
-        effects[breaks] = code.effect
+    for code, applies in dress_codes(snapshot, among, candidates):
+        effects[applies] = code.effect
     return effects
 
 

@@ -22,9 +22,12 @@ REPEATED_COLOR = 1.0
 REPEATABLE_COLORS = (None, "black", "white")
 # What traditional dress loses where nothing says that the wearer has that tradition.
 UNASKED_TRADITION = 2.5
+# What pyjamas, snow boots and the like lose.
+SPECIAL_PURPOSE = 3.0
 # What an accessory loses while the outfit lacks clothes or shoes.
 EARLY_ACCESSORY = 2.5
 ACCESSORIES = GarmentSet(categories=("accessory",))
+SUITS = GarmentSet(categories=("suit",))
 OTHER_TOPS = GarmentSet(categories=("top",))
 
 
@@ -34,6 +37,7 @@ def mismatches(
     """What each candidate loses beside these garments."""
     taxonomy, worn = snapshot.taxonomy, Candidates.unembedded(wearing)
     lost = _lost_by_tradition(snapshot, among, candidates, worn)
+    lost += SPECIAL_PURPOSE * are_in(candidates, taxonomy, "special_purpose")
     if are_in(worn, taxonomy, *CASUAL).any():
         lost += MIXED_FORMALITY * are_in(candidates, taxonomy, "formal")
     if are_in(worn, taxonomy, "formal", "traditional").any():
@@ -57,9 +61,11 @@ def early_accessories(candidates: Candidates, wearing: Sequence[DescribedGarment
 
 
 def _lost_by_tradition(snapshot: Snapshot, among: Slice, candidates: Candidates, worn: Candidates) -> Numbers:
-    """A salwar goes only under a kurta."""
+    """A salwar goes only under a kurta, and a suit not over one."""
     taxonomy = snapshot.taxonomy
     unasked = are_in(candidates, taxonomy, "kurta_bottoms") & (Style("kurta") not in worn.kinds)
+    if Style("kurta") in worn.kinds:
+        unasked |= are_in(candidates, taxonomy, SUITS)
     if are_in(worn, taxonomy, "kurta_bottoms").any():
         unasked |= are_in(candidates, taxonomy, OTHER_TOPS, unless=[Style("kurta")])
     elif not are_in(worn, taxonomy, "traditional").any():

@@ -47,10 +47,13 @@ def test_leisurewear_is_known_by_whole_words(taxonomy):
         ("Navy Track Pants", "dating", ["too casual on a date"]),
         ("Puma Suede Sneakers", "dating", []),
         ("Orange Sports Bra", "shopping", ["too sporty out shopping"]),
-        ("Orange Sports Bra", "sports", []),
+        ("Orange Sports Bra", "sports", ["expected for sports"]),
         ("Multicoloured Trousers", "funeral", ["too bright at a funeral"]),
         ("Red Speedo Swimsuit", "funeral", ["not worn at a funeral"]),
         ("White Dress", "wedding", ["left to the bride at a wedding"]),
+        ("Black Tuxedo", "work", ["too formal at work"]),
+        ("Leather Mini Skirt", "funeral", ["too showy at a funeral"]),
+        ("Blue Jeans", "beach", ["too warm at the beach"]),
         ("White Blouse", "wedding", []),
     ],
 )
@@ -60,6 +63,7 @@ def test_a_garment_breaks_only_its_strictest_dress_code(town, title, occasion, e
 
 def test_a_dress_code_can_be_for_one_gender(town):
     assert [len(verdicts(town, "Sandals", "gala", gender)) for gender in ("male", "female")] == [1, 0]
+    assert verdicts(town, "Navy Suit", "wedding", "male") == ["expected at a wedding"]
 
 
 def test_the_graphs_own_customs_overrule_a_dress_code(counted):

@@ -64,6 +64,7 @@ def first_item(snapshot, wearing, titles):
         (["Black Oxfords"], "Black Track Pants", "Grey Trousers"),
         (["White Blouse"], "White Salwar", "Grey Trousers"),
         (["White Salwar"], "White Shirt", "Green Kurta"),
+        (["White Shirt"], "Grey Pyjama Trousers", "Pink Trousers"),
         (["Gold Heels"], "Gold Silk Sari", "Green Dress"),
     ],
 )
