@@ -22,7 +22,6 @@ from fkg.knowledge.recommend.rules.rulebook import are_in
 from fkg.knowledge.recommend.rules.slots import SHOES, Slot, ways_to_complete
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
 
-PAIRING_WEIGHTS = SEARCH_WEIGHTS._replace(popularity=0)
 # What a product loses for each other outfit that has it, its category in its colour, and its category.
 SAME_PRODUCT, SAME_COLOR, SAME_CATEGORY = 0.5, 0.3, 0.05
 # Sums of prices are inexact.
@@ -136,13 +135,13 @@ class OutfitBuilder:
         if not rows:
             return -lost
         if slot not in self._unpaired:
-            self._unpaired[slot] = self._completer([]).scores(plain)
-        gains: Numbers = self._completer(rows).scores(plain) - self._unpaired[slot] - lost
+            self._unpaired[slot] = self._completer([]).pairing_scores(plain)
+        gains: Numbers = self._completer(rows).pairing_scores(plain) - self._unpaired[slot] - lost
         return gains
 
     def _count_pairings(self, outfits: Sequence[PartialOutfit]) -> None:
         """Counted facts are cached, and counting for many garments at once takes hardly longer than for one."""
-        self._completer([outfit.rows[-1] for outfit in outfits]).scores(self._catalogue.plain_candidates)
+        self._completer([outfit.rows[-1] for outfit in outfits]).pairing_scores(self._catalogue.plain_candidates)
 
     def _use(self, row: int) -> None:
         style = self._catalogue.candidates[row].style
@@ -155,7 +154,7 @@ class OutfitBuilder:
         return lost
 
     def _completer(self, rows: Sequence[int]) -> OutfitCompleter:
-        return OutfitCompleter(self._snapshot, self._garments(rows), self.question.among, None, PAIRING_WEIGHTS)
+        return OutfitCompleter(self._snapshot, self._garments(rows), self.question.among, None, SEARCH_WEIGHTS)
 
     def _garments(self, rows: Sequence[int]) -> list[DescribedGarment]:
         return [*self._given, *map(self._catalogue.plain_garment_at, rows)]

@@ -159,12 +159,15 @@ class OutfitCompleter:
         chosen = slice(None) if rows is None else rows
         if not len(candidates):
             return np.zeros(0, np.float32)
-        scores = self._counted(candidates, same_dimensions).astype(np.float32)
-        scores[
-            np.array([bool(self._why_excluded(kind.category)) for kind in candidates.kinds])[candidates.kind]
-        ] = -np.inf
-        scores = scores[candidates.style[chosen]]
-        scores += dress_code_effects(self._snapshot, self._among, candidates)[chosen]
+        alone = self._alone(candidates, same_dimensions).astype(np.float32)[candidates.style[chosen]]
+        scores = alone + dress_code_effects(self._snapshot, self._among, candidates)[chosen]
+        return scores + self.pairing_scores(candidates, rows)
+
+    def pairing_scores(self, candidates: Candidates, rows: Numbers | None = None) -> Numbers:
+        """The part of `scores` that depends on what is worn."""
+        chosen = slice(None) if rows is None else rows
+        is_excluded = np.take([bool(self._why_excluded(kind.category)) for kind in candidates.kinds], candidates.kind)
+        scores = np.where(is_excluded, -np.inf, self._paired(candidates)).astype(np.float32)[candidates.style[chosen]]
         if self._wearing:
             partners = partners_of(self._snapshot, embed_garments(self._taxonomy, self._wearing))
             fits = compatibilities(candidates.vectors[chosen], partners)
@@ -200,22 +203,30 @@ class OutfitCompleter:
         is_layered = any(groups <= layered for layered in LAYERED_GROUPS)
         return is_repeated or is_layered or clash(one.category, other.category, self._taxonomy)
 
-    def _counted(self, candidates: Candidates, same_dimensions: bool) -> Numbers:
+    def _alone(self, candidates: Candidates, same_dimensions: bool) -> Numbers:
         """For each distinct style. Its score is a sum over its simple styles, so each of those is measured once."""
         evidence, damping = self._scorer.evidence, np.array(self._weights.attributes)
         parts = evidence.mixes(candidates.parts)
         effects = np.zeros(len(parts.level))
         for kind in self._scorer.own_kinds:
             effects += evidence.mixed_log_ratios(kind, None, parts)[0] * damping[parts.level]
-        if self._wearing:
-            of_worn = [parts_of(garment.style) for garment in self._wearing]
-            given, shares = evidence.mixes([*chain(*of_worn)]), np.repeat(self._shares, [*map(len, of_worn)])
-            pairings = evidence.mixed_log_ratios(FactKind.PAIRING, given, parts)
-            effects += shares @ (pairings * damping[given.level[:, None] + parts.level])
         attributes = candidates.styles[0].level if same_dimensions else 0
         counts = parts.level / attributes if attributes else parts.level == 0
         popularity = evidence.mixed_log_ratios(FactKind.POPULARITY, None, parts)[0] * counts
         of_styles: Numbers = candidates.has_part @ (effects + self._popularity * popularity)
+        return of_styles
+
+    def _paired(self, candidates: Candidates) -> Numbers:
+        """As `_alone`, for the counted facts about each style with what is worn."""
+        if not self._wearing:
+            return np.zeros(len(candidates.styles))
+        evidence, damping = self._scorer.evidence, np.array(self._weights.attributes)
+        of_worn, parts = [parts_of(garment.style) for garment in self._wearing], evidence.mixes(candidates.parts)
+        given, shares = evidence.mixes([*chain(*of_worn)]), np.repeat(self._shares, [*map(len, of_worn)])
+        pairings = (
+            evidence.mixed_log_ratios(FactKind.PAIRING, given, parts) * damping[given.level[:, None] + parts.level]
+        )
+        of_styles: Numbers = candidates.has_part @ (shares @ pairings)
         return of_styles
 
     def _why_excluded(self, kind: str) -> str | None:
