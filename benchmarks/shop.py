@@ -26,6 +26,7 @@ from benchmarks.snapshots import read_records
 from fkg.cli.terminal import print_table
 from fkg.domain.taxonomy import Taxonomy, load_taxonomy
 from fkg.knowledge.aggregation import aggregate
+from fkg.knowledge.recommend.titles.reader import read_titles
 
 Row = dict[str, Any]
 
@@ -55,7 +56,8 @@ def ranked(server: HTTPConnection, titles: Sequence[str], wearing: Sequence[str]
 
 
 def described(titles: Sequence[str]) -> list[Row]:
-    return [{"text": title} for title in titles]
+    """The server refuses a worn garment whose title names none, so those are left out."""
+    return [{"text": garment.text} for garment in read_titles(load_taxonomy(), titles) if garment]
 
 
 def with_styles(server: HTTPConnection, products: Sequence[Row]) -> list[Row]:

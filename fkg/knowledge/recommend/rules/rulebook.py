@@ -20,7 +20,7 @@ class GarmentSet(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def holds(self, candidates: Candidates, taxonomy: Taxonomy, unless: Collection[Style] = ()) -> Mask:
         """For each candidate. The styles in `unless` are held only for their words."""
-        held = candidates.titled(self.words) if self.words else np.zeros(len(candidates), bool)
+        held: Mask = candidates.titled(self.words) if self.words else np.zeros(len(candidates), bool)
         if not self.categories:
             return held
         categories = _members(self.categories, taxonomy)
@@ -30,7 +30,8 @@ class GarmentSet(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             and (style if self.colors else Style(style.category)) not in unless
             for style in candidates.in_colors
         ]
-        return held | np.array(of_colors, bool).take(candidates.in_color).take(candidates.style)
+        by_style: Mask = np.array(of_colors, bool).take(candidates.in_color).take(candidates.style)
+        return held | by_style
 
 
 class DressCode(msgspec.Struct, forbid_unknown_fields=True):

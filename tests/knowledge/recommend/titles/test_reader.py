@@ -1,6 +1,7 @@
 import pytest
 
 from fkg.domain.styles import Style
+from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
 from fkg.knowledge.recommend.titles.reader import read_titles, why_unread
 
 TITLES = {
@@ -81,6 +82,14 @@ NO_GARMENTS = [
 @pytest.mark.parametrize(("title", "key"), TITLES.items())
 def test_a_shops_words_become_a_style(taxonomy, title, key):
     assert read_titles(taxonomy, [title])[0].style.key == key
+
+
+def test_a_taxonomy_without_a_category_gets_the_nearest(tmp_path):
+    text = SHIPPED_FILE.read_text(encoding="utf-8").replace('"sari", ', "").replace('"hijab", "tie"', '"tie"')
+    lines = [line for line in text.splitlines() if not line.startswith(("sari =", "kurta =", "hijab ="))]
+    (tmp_path / "own.toml").write_text("\n".join(lines), encoding="utf-8")
+    read = read_titles(read_taxonomy(tmp_path / "own.toml"), ["Saree", "Kurti", "Hijab"])
+    assert [garment.style.key for garment in read] == ["dress", "blouse", "scarf"]
 
 
 def test_other_products_get_no_style(taxonomy):
