@@ -85,7 +85,7 @@ def test_the_garment_narrows_every_panel_and_the_warning_of_thin_data(visit):
 
     page = visit("matching", category="dress", rank="distinctive")
     expect(page.locator("h1")).to_have_text("What goes with a dress: everyone")
-    panel(page, "Shoes").get_by_role("button", name="Heels 28 of 28 looks: 100% against the usual 7.9% 12.7×").click()
+    panel(page, "Shoes").get_by_role("button", name="Heels 28 of 28 looks: 100% against the usual 7.9% 13×").click()
     expect(page.get_by_role("dialog")).to_contain_text("28 looks")
 
 

@@ -2,13 +2,10 @@
 
 import { COLORS } from "./chart.js";
 import { html } from "./dom.js";
-import { inFull, interval, NOTABLE, outOf, signed } from "./numbers.js";
+import { inFull, interval, NOTABLE, outOf, percent, signed } from "./numbers.js";
 import { bar, doubt } from "./ranking.js";
 import { swatch } from "./swatches.js";
 import { capital } from "./vocabulary.js";
-
-// Whole percentages would hide a share or a gap that is smaller than this.
-const FINE = 0.01;
 
 export const legend = (names) =>
   html(
@@ -21,7 +18,9 @@ const sharesOf = (supports) => supports.map(({ share }) => share);
 
 /** The gap is taken between the shares as they are written, so that it adds up. */
 function rounded(shares, ahead) {
-  const digits = [...shares, Math.abs(shares[0] - shares[1])].some((one) => one > 0 && one < FINE) ? 1 : 0;
+  const [one, other] = shares.map((share) => Math.round(100 * share));
+  // Whole percentages must not hide the gap, or a small share.
+  const digits = one === other || shares.some((share) => percent(share) === "<1%") ? 1 : 0;
   const written = shares.map((share) => (100 * share).toFixed(digits));
   return { written, gap: written[ahead] - written[1 - ahead], digits };
 }

@@ -9,7 +9,7 @@ export const NOTABLE = 0.03;
 
 export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 
-export const times = (lift) => (lift < 0.05 ? "<0.1×" : `${lift.toFixed(1)}×`);
+export const times = (lift) => (lift < 0.05 ? "<0.1×" : `${lift.toFixed(lift < 10 ? 1 : 0)}×`);
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 

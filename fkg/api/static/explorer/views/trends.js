@@ -2,7 +2,7 @@ import { isThin, trendChart } from "../chart.js";
 import { filters, occasion, plain, row, select } from "../controls.js";
 import { html, note, warning } from "../dom.js";
 import { gapChart, legend } from "../gaps.js";
-import { detail, garment, garmentSuffix, inWords, listingOf, pooling } from "../garments.js";
+import { detail, garment, inWords, listingOf, pooling } from "../garments.js";
 import { field, query, queryEach, sliceOf, STYLE, styleInput, SUPPORT } from "../graphql.js";
 import { counted, THIN_SLICE } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
@@ -123,7 +123,7 @@ export default {
       pooling(),
     ),
   ],
-  heading: (state) => `Trends: ${sliceName(state)}${garmentSuffix(state)}`,
+  heading: (state) => `Trends: ${sliceName(state)}`,
   results: (state) => [
     sliceSize({ ...state, since: state.since ?? EARLIEST }, "dated posts only"),
     trend(state),
