@@ -74,7 +74,7 @@ def test_a_comparison_adds_up_and_has_the_largest_gap(visit):
         assert numbers(row.locator(".gap").inner_text()) == [pytest.approx(abs(one - other))]
 
     query = shown(region, "GraphQL").replace("largestFirst: true", "").replace("first: 8", "first: 1000")
-    every = page.evaluate("async (query) => (await import('./static/explorer/server.js')).ask(query)", query)
+    every = page.evaluate("async (query) => (await import('./static/explorer/api/server.js')).ask(query)", query)
     largest = max(every["compare"]["moreInThis"], key=lambda each: each["gap"])
     assert largest["style"]["name"].capitalize() in region.locator(".name").all_inner_texts()
 

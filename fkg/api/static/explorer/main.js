@@ -1,10 +1,10 @@
 // Shows the view that the URL names, and keeps the two in step.
 
-import { FILTERS, unprefixed } from "./controls.js";
+import { hasToken, keepToken, TokenNeeded } from "./api/server.js";
+import { FILTERS, unprefixed } from "./controls/controls.js";
+import { clearControls, drawControls, form } from "./controls/form.js";
 import { failure, html, note, retry, show } from "./dom.js";
-import { clearControls, drawControls, form } from "./form.js";
-import { showLooks } from "./looks.js";
-import { hasToken, keepToken, TokenNeeded } from "./server.js";
+import { showLooks } from "./photos/looks.js";
 import { addressOf, goTo, readState } from "./state.js";
 import boards from "./views/boards.js";
 import catalogue from "./views/catalogue.js";

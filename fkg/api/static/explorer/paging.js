@@ -1,7 +1,7 @@
 // A list of cards that grows by a page at a time.
 
 import { failure, html, show } from "./dom.js";
-import { action } from "./pictures.js";
+import { action } from "./photos/pictures.js";
 
 /** A page has `cards`, and `next`, which fetches the page after it unless it is the last. */
 export function pagedCards(first) {

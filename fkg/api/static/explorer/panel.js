@@ -1,10 +1,10 @@
 // One question to the API: its heading, its answer in every state, and "Show the query".
 
+import { field, query, sliceOf, styleInput } from "./api/graphql.js";
+import { ask, askInFull, TokenNeeded } from "./api/server.js";
 import { awaiting, failure, html, note, retry, show, warning } from "./dom.js";
 import { downloads } from "./downloads.js";
-import { field, query, sliceOf, styleInput } from "./graphql.js";
 import { counted, DISTINCTIVE, percent, THIN_SLICE } from "./numbers.js";
-import { ask, askInFull, TokenNeeded } from "./server.js";
 import { changeControls } from "./state.js";
 import { capital, known, NEEDS, withArticle } from "./vocabulary.js";
 

@@ -1,6 +1,6 @@
 // The names that the server knows, and how they read.
 
-import { ask } from "./server.js";
+import { ask } from "./api/server.js";
 
 const QUERY = `{
   taxonomy {

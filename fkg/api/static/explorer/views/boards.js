@@ -1,12 +1,12 @@
-import { BOARD, board } from "../board.js";
-import { filters, occasionPills, rankAtOccasion, row } from "../controls.js";
+import { field, query, sliceOf, styleInput } from "../api/graphql.js";
+import { ask } from "../api/server.js";
+import { filters, occasionPills, rankAtOccasion, row } from "../controls/controls.js";
+import { detail } from "../controls/garments.js";
 import { html } from "../dom.js";
-import { detail } from "../garments.js";
-import { field, query, sliceOf, styleInput } from "../graphql.js";
-import { outfits } from "../outfits.js";
 import { queryButton, sliceSize } from "../panel.js";
-import { outfitCards } from "../ranking.js";
-import { ask } from "../server.js";
+import { BOARD, board } from "../photos/board.js";
+import { outfits } from "../results/outfits.js";
+import { outfitCards } from "../results/ranking.js";
 import { sliceName } from "../vocabulary.js";
 
 async function drawBoards(found, state) {

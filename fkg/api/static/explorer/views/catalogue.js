@@ -1,10 +1,10 @@
-import { because } from "../advice.js";
-import { entry, gender, occasionPills, row } from "../controls.js";
+import { field, query, sliceOf } from "../api/graphql.js";
+import { entry, gender, occasionPills, row } from "../controls/controls.js";
 import { html, note } from "../dom.js";
-import { field, query, sliceOf } from "../graphql.js";
 import { panel } from "../panel.js";
-import { action } from "../pictures.js";
-import { catalogue, catalogueOf, priced, PRODUCT, productCard, productRow, productsPanel } from "../products.js";
+import { action } from "../photos/pictures.js";
+import { because } from "../results/advice.js";
+import { catalogue, catalogueOf, priced, PRODUCT, productCard, productRow, productsPanel } from "../results/products.js";
 import { changeControls } from "../state.js";
 import { catalogues, sliceName } from "../vocabulary.js";
 

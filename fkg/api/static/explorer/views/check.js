@@ -1,11 +1,11 @@
-import { advice } from "../advice.js";
-import { commonOccasions, gender, occasionPills, phrased, row, select } from "../controls.js";
+import { commonOccasions, gender, occasionPills, phrased, row, select } from "../controls/controls.js";
+import { wordsBox } from "../controls/garments.js";
 import { html } from "../dom.js";
-import { wordsBox } from "../garments.js";
-import { dropZone, photo, shownPhoto } from "../photo.js";
-import { action } from "../pictures.js";
+import { dropZone, photo, shownPhoto } from "../photos/photo.js";
+import { action } from "../photos/pictures.js";
+import { advice } from "../results/advice.js";
+import { sketch, swatch } from "../sketches/swatches.js";
 import { changeControls } from "../state.js";
-import { sketch, swatch } from "../swatches.js";
 import { attributesOf, capital, categoryOf, dimensionsOn, kindName, members, phraseOf } from "../vocabulary.js";
 import { sliceName, styleName, taxonomy } from "../vocabulary.js";
 

@@ -1,9 +1,9 @@
-import { FILTERS, filters, occasion, row, unprefixed } from "../controls.js";
+import { field, query, sliceOf, STYLE, SUPPORT } from "../api/graphql.js";
+import { FILTERS, filters, occasion, row, unprefixed } from "../controls/controls.js";
+import { detail, garment, garmentSuffix, inWords, listingOf, pooling } from "../controls/garments.js";
 import { html, note } from "../dom.js";
-import { gapChart, legend } from "../gaps.js";
-import { detail, garment, garmentSuffix, inWords, listingOf, pooling } from "../garments.js";
-import { field, query, sliceOf, STYLE, SUPPORT } from "../graphql.js";
 import { panel, sliceSize } from "../panel.js";
+import { gapChart, legend } from "../results/gaps.js";
 import { changeControls, openLooks } from "../state.js";
 import { capital, citiesIn, known, sliceName } from "../vocabulary.js";
 

@@ -1,14 +1,14 @@
-import { filters, occasion, onlyIf, plain, rank, row, select } from "../controls.js";
-import { cypherFor } from "../cypher.js";
+import { cypherFor } from "../api/cypher.js";
+import { dimensionsOf, field, query, queryEach, sliceOf, STYLE, styleInput, SUPPORT } from "../api/graphql.js";
+import { filters, occasion, onlyIf, plain, rank, row, select } from "../controls/controls.js";
+import { detail, garment, inWords, isBare } from "../controls/garments.js";
 import { failure, html } from "../dom.js";
-import { detail, garment, inWords, isBare } from "../garments.js";
-import { dimensionsOf, field, query, queryEach, sliceOf, STYLE, styleInput, SUPPORT } from "../graphql.js";
-import { heatmap } from "../heatmap.js";
 import { FEW_POSTS } from "../numbers.js";
 import { listed, panel, sliceSize, standingOut } from "../panel.js";
-import { BARS, rankedStyles } from "../ranking.js";
+import { heatmap } from "../results/heatmap.js";
+import { BARS, rankedStyles } from "../results/ranking.js";
+import { attributeSwatch, swatch } from "../sketches/swatches.js";
 import { openLooks } from "../state.js";
-import { attributeSwatch, swatch } from "../swatches.js";
 import { capital, categoryOf, dimensionNamed, dimensionsOn, LOWER, members } from "../vocabulary.js";
 import { sliceName, spoken, UPPER, withArticle } from "../vocabulary.js";
 

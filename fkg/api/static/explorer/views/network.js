@@ -1,13 +1,13 @@
-import { gender, row } from "../controls.js";
-import { cypherFor } from "../cypher.js";
+import { cypherFor } from "../api/cypher.js";
+import { field, query, STYLE } from "../api/graphql.js";
+import { gender, row } from "../controls/controls.js";
+import { isBare } from "../controls/garments.js";
 import { html, note, show, svg } from "../dom.js";
-import { isBare } from "../garments.js";
-import { field, query, STYLE } from "../graphql.js";
 import { counted, DISTINCTIVE } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
-import { styleChip } from "../ranking.js";
+import { styleChip } from "../results/ranking.js";
+import { swatch } from "../sketches/swatches.js";
 import { openLooks } from "../state.js";
-import { swatch } from "../swatches.js";
 import { attributesOf, capital, categoryOf, sliceName } from "../vocabulary.js";
 
 // Of a community's picture, which fits a phone at full size, and of a style in it.

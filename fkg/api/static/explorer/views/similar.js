@@ -1,13 +1,13 @@
-import { filters, occasion } from "../controls.js";
+import { sliceOf } from "../api/graphql.js";
+import { filters, occasion } from "../controls/controls.js";
 import { html, note } from "../dom.js";
-import { sliceOf } from "../graphql.js";
-import { lookRow, looksQuery, pagedLooks } from "../looks.js";
 import { panel } from "../panel.js";
-import { dropZone, photo, shownPhoto } from "../photo.js";
-import { action } from "../pictures.js";
-import { catalogue, catalogueOf, productsPanel } from "../products.js";
+import { lookRow, looksQuery, pagedLooks } from "../photos/looks.js";
+import { dropZone, photo, shownPhoto } from "../photos/photo.js";
+import { action } from "../photos/pictures.js";
+import { catalogue, catalogueOf, productsPanel } from "../results/products.js";
+import { swatch } from "../sketches/swatches.js";
 import { changeControls } from "../state.js";
-import { swatch } from "../swatches.js";
 import { briefName, catalogues, categoryOf, sliceName } from "../vocabulary.js";
 
 function looks({ key, embedding }, state) {

@@ -1,11 +1,11 @@
-import { entry, row } from "../controls.js";
+import { field, query } from "../api/graphql.js";
+import { ask } from "../api/server.js";
+import { entry, row } from "../controls/controls.js";
 import { awaiting, html, note, show, warning } from "../dom.js";
-import { field, query } from "../graphql.js";
-import { LOOK, lookCard } from "../looks.js";
 import { counted, percent } from "../numbers.js";
 import { panel } from "../panel.js";
-import { action } from "../pictures.js";
-import { ask } from "../server.js";
+import { LOOK, lookCard } from "../photos/looks.js";
+import { action } from "../photos/pictures.js";
 import { changeControls, openLooks } from "../state.js";
 
 const CONCEPT = "style { key name } saved answers looks precision";

@@ -1,11 +1,11 @@
-import { isThin, trendChart } from "../chart.js";
-import { filters, occasion, plain, row, select } from "../controls.js";
+import { field, query, queryEach, sliceOf, STYLE, styleInput, SUPPORT } from "../api/graphql.js";
+import { filters, occasion, plain, row, select } from "../controls/controls.js";
+import { detail, garment, inWords, listingOf, pooling } from "../controls/garments.js";
 import { html, note, warning } from "../dom.js";
-import { gapChart, legend } from "../gaps.js";
-import { detail, garment, inWords, listingOf, pooling } from "../garments.js";
-import { field, query, queryEach, sliceOf, STYLE, styleInput, SUPPORT } from "../graphql.js";
 import { counted, THIN_SLICE } from "../numbers.js";
 import { panel, sliceSize } from "../panel.js";
+import { isThin, trendChart } from "../results/chart.js";
+import { gapChart, legend } from "../results/gaps.js";
 import { changeControls } from "../state.js";
 import { capital, fullName, known, sliceName } from "../vocabulary.js";
 

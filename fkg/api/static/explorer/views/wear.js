@@ -1,14 +1,14 @@
-import { colorings, styleColors } from "../colors.js";
-import { filters, occasionPills, rankAtOccasion, row } from "../controls.js";
-import { cypherFor } from "../cypher.js";
+import { cypherFor } from "../api/cypher.js";
+import { field, query, sliceOf, STYLE, styleInput, SUPPORT } from "../api/graphql.js";
+import { filters, occasionPills, rankAtOccasion, row } from "../controls/controls.js";
+import { detail, garment, garmentSuffix, inWords, isBare, listingOf, pooling } from "../controls/garments.js";
 import { html } from "../dom.js";
-import { detail, garment, garmentSuffix, inWords, isBare, listingOf, pooling } from "../garments.js";
-import { field, query, sliceOf, STYLE, styleInput, SUPPORT } from "../graphql.js";
-import { outfits } from "../outfits.js";
 import { listed, panel, sliceSize, standingOut } from "../panel.js";
-import { BARS, outfitCards, rankedStyles, ranking } from "../ranking.js";
+import { outfits } from "../results/outfits.js";
+import { BARS, outfitCards, rankedStyles, ranking } from "../results/ranking.js";
+import { colorings, styleColors } from "../sketches/colors.js";
+import { sketch } from "../sketches/swatches.js";
 import { changeControls } from "../state.js";
-import { sketch } from "../swatches.js";
 import { capital, fullName, members, sliceName, spoken, taxonomy, withArticle } from "../vocabulary.js";
 
 function styles(state) {

@@ -1,8 +1,8 @@
 // The filters. Each is a function of the state that gives an input named after its entry in the URL.
 
-import { html } from "./dom.js";
-import { changeControls } from "./state.js";
-import { capital, citiesIn, countryName, known, NEEDS, spoken, taxonomy } from "./vocabulary.js";
+import { html } from "../dom.js";
+import { changeControls } from "../state.js";
+import { capital, citiesIn, countryName, known, NEEDS, spoken, taxonomy } from "../vocabulary.js";
 
 const RARE = ["since", "until", "hashtag", "stated", "countries", "cities", "column", "values"];
 export const FILTERS = ["occasion", "gender", "ageGroup", "country", "city", "season", ...RARE];

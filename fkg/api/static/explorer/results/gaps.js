@@ -1,11 +1,11 @@
 // Styles' shares in two sets of looks, side by side, each with its interval.
 
+import { html } from "../dom.js";
+import { inFull, interval, NOTABLE, outOf, percent, signed } from "../numbers.js";
+import { swatch } from "../sketches/swatches.js";
+import { capital } from "../vocabulary.js";
 import { COLORS } from "./chart.js";
-import { html } from "./dom.js";
-import { inFull, interval, NOTABLE, outOf, percent, signed } from "./numbers.js";
 import { bar, doubt } from "./ranking.js";
-import { swatch } from "./swatches.js";
-import { capital } from "./vocabulary.js";
 
 export const legend = (names) =>
   html(

@@ -1,9 +1,9 @@
 // The panel of the outfits in a slice.
 
-import { colorings, outfitColors } from "./colors.js";
-import { cypherFor } from "./cypher.js";
-import { dimensionsOf, field, query, sliceOf, styleInput, SUPPORT } from "./graphql.js";
-import { listed, panel, standingOut } from "./panel.js";
+import { cypherFor } from "../api/cypher.js";
+import { dimensionsOf, field, query, sliceOf, styleInput, SUPPORT } from "../api/graphql.js";
+import { listed, panel, standingOut } from "../panel.js";
+import { colorings, outfitColors } from "../sketches/colors.js";
 
 /** `draw` takes the outfits. Each has the key to draw it by in `drawn`: a bare one's is its commonest colouring. */
 export function outfits(state, { first, draw, ...words }) {

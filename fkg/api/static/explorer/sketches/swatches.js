@@ -1,8 +1,8 @@
 // A style as a small drawing, in its colour and pattern.
 
-import { html, svg } from "./dom.js";
+import { html, svg } from "../dom.js";
+import { attributesOf, categoryOf, groupOf } from "../vocabulary.js";
 import { shapeOf } from "./shapes.js";
-import { attributesOf, categoryOf, groupOf } from "./vocabulary.js";
 
 const UNDYED = "#e9e3d9";
 const COLORS = {

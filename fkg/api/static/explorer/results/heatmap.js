@@ -1,9 +1,9 @@
 // A heat map as a table, so that a keyboard and a screen reader can walk it.
 
-import { html } from "./dom.js";
-import { counted, FEW_POSTS, inFull, percent, times } from "./numbers.js";
-import { tooFew } from "./panel.js";
-import { capital } from "./vocabulary.js";
+import { html } from "../dom.js";
+import { counted, FEW_POSTS, inFull, percent, times } from "../numbers.js";
+import { tooFew } from "../panel.js";
+import { capital } from "../vocabulary.js";
 
 // A cell's heat is from -1 to 1.
 const byLift = d3.scaleLog([1 / 2.5, 2.5], [-1, 1]).clamp(true);

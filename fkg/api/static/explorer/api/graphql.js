@@ -1,7 +1,7 @@
 // Writes queries with their values in place, so that what "Show the query" gives runs as it stands.
 
-import { ENUMS } from "./state.js";
-import { attributesOf, categoryOf, phraseOf } from "./vocabulary.js";
+import { ENUMS } from "../state.js";
+import { attributesOf, categoryOf, phraseOf } from "../vocabulary.js";
 
 export const STYLE = "style { key name estimated }";
 export const SUPPORT = "support { share discountedShare weight upperBound count total posts authors lift distinctiveness }";

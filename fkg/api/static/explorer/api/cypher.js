@@ -1,7 +1,7 @@
 // The Cypher for an answer that stored edges hold. They are counted by gender, and by no other filter.
 
+import { DISTINCTIVE } from "../numbers.js";
 import { sliceOf } from "./graphql.js";
-import { DISTINCTIVE } from "./numbers.js";
 import { readCypher } from "./server.js";
 
 const NOT_STORED = "No stored edge holds this answer. It is counted when it is asked for.";

@@ -1,11 +1,11 @@
 // Counted styles and outfits, each a button to the looks behind its number.
 
-import { palette } from "./colors.js";
-import { html } from "./dom.js";
-import { againstUsual, counted, FEW_POSTS, inFull, isSwayed, outOf, percent, times } from "./numbers.js";
-import { openLooks, openOutfit } from "./state.js";
-import { swatch } from "./swatches.js";
-import { capital } from "./vocabulary.js";
+import { html } from "../dom.js";
+import { againstUsual, counted, FEW_POSTS, inFull, isSwayed, outOf, percent, times } from "../numbers.js";
+import { palette } from "../sketches/colors.js";
+import { swatch } from "../sketches/swatches.js";
+import { openLooks, openOutfit } from "../state.js";
+import { capital } from "../vocabulary.js";
 
 export const doubt = (text) => html("span", { class: "badge doubt" }, text);
 

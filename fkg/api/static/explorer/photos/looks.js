@@ -1,16 +1,16 @@
 // Looks as cards, and the dialog with the looks behind a number.
 
-import { awaiting, failure, html, note, retry, show, warning } from "./dom.js";
-import { downloads } from "./downloads.js";
-import { dimensionsOf, field, query, sliceOf, styleInput } from "./graphql.js";
-import { counted } from "./numbers.js";
-import { pagedCards } from "./paging.js";
-import { estimateWarning, queryButton } from "./panel.js";
+import { dimensionsOf, field, query, sliceOf, styleInput } from "../api/graphql.js";
+import { ask } from "../api/server.js";
+import { awaiting, failure, html, note, retry, show, warning } from "../dom.js";
+import { downloads } from "../downloads.js";
+import { counted } from "../numbers.js";
+import { pagedCards } from "../paging.js";
+import { estimateWarning, queryButton } from "../panel.js";
+import { sketch } from "../sketches/swatches.js";
+import { closeDialog, readState } from "../state.js";
+import { briefName, capital, categoryOf, phraseOf, sliceName, spoken, styleName } from "../vocabulary.js";
 import { action, downloadPicture, enlarge, marked, picture } from "./pictures.js";
-import { ask } from "./server.js";
-import { closeDialog, readState } from "./state.js";
-import { sketch } from "./swatches.js";
-import { briefName, capital, categoryOf, phraseOf, sliceName, spoken, styleName } from "./vocabulary.js";
 
 export const LOOK = "id occasion styles { key name } imageUrl postUrl marks { category box }";
 const PAGE = 18;

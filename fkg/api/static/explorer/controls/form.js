@@ -1,7 +1,7 @@
 // Keeps the form of controls in step with the URL.
 
-import { show } from "./dom.js";
-import { changeState } from "./state.js";
+import { show } from "../dom.js";
+import { changeState } from "../state.js";
 
 export const form = document.getElementById("controls");
 

@@ -1,15 +1,15 @@
 // A catalogue's products as cards.
 
-import { onlyIf, select } from "./controls.js";
-import { html, note } from "./dom.js";
-import { field, query } from "./graphql.js";
-import { counted } from "./numbers.js";
-import { pagedCards } from "./paging.js";
-import { panel } from "./panel.js";
-import { picture } from "./pictures.js";
-import { ask } from "./server.js";
-import { swatch } from "./swatches.js";
-import { catalogues } from "./vocabulary.js";
+import { field, query } from "../api/graphql.js";
+import { ask } from "../api/server.js";
+import { onlyIf, select } from "../controls/controls.js";
+import { html, note } from "../dom.js";
+import { counted } from "../numbers.js";
+import { pagedCards } from "../paging.js";
+import { panel } from "../panel.js";
+import { picture } from "../photos/pictures.js";
+import { swatch } from "../sketches/swatches.js";
+import { catalogues } from "../vocabulary.js";
 
 export const PRODUCT = "id title price currency link imageUrl style { key }";
 const PAGE = 12;

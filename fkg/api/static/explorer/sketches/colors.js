@@ -1,9 +1,9 @@
 // The colours in which garments and outfits are worn, for an answer that does not name any.
 
-import { html } from "./dom.js";
-import { field, sliceOf } from "./graphql.js";
+import { field, sliceOf } from "../api/graphql.js";
+import { html } from "../dom.js";
+import { attributesOf, categoryOf } from "../vocabulary.js";
 import { attributeSwatch } from "./swatches.js";
-import { attributesOf, categoryOf } from "./vocabulary.js";
 
 const DOTS = 4;
 const ASKED = { by: ["color"], first: 600 };

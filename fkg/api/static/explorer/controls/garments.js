@@ -1,12 +1,12 @@
 // The controls that choose a garment, from a list or in any words, and those that split it.
 
+import { dimensionsOf, field, query, styleInput } from "../api/graphql.js";
+import { ask } from "../api/server.js";
+import { failure, html, show } from "../dom.js";
+import { changeState } from "../state.js";
+import { attributesOf, capital, categoryOf, dimensionsOn, kindName, members } from "../vocabulary.js";
+import { phraseOf, spoken, fullName, taxonomy } from "../vocabulary.js";
 import { labelled, onlyIf, phrased, select } from "./controls.js";
-import { failure, html, show } from "./dom.js";
-import { dimensionsOf, field, query, styleInput } from "./graphql.js";
-import { ask } from "./server.js";
-import { changeState } from "./state.js";
-import { attributesOf, capital, categoryOf, dimensionsOn, kindName, members } from "./vocabulary.js";
-import { phraseOf, spoken, fullName, taxonomy } from "./vocabulary.js";
 
 /** Whether a key is a category or group alone, with no attribute or phrase. */
 export const isBare = (key = "") => !key.includes("|");

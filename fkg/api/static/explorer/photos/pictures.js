@@ -1,8 +1,8 @@
 // The server's pictures: loading one, marking garments in it, and showing it enlarged.
 
-import { awaiting, html, retry, show, svg } from "./dom.js";
-import { save } from "./downloads.js";
-import { fetchPicture, loadImage } from "./server.js";
+import { fetchPicture, loadImage } from "../api/server.js";
+import { awaiting, html, retry, show, svg } from "../dom.js";
+import { save } from "../downloads.js";
 
 /** `draw` takes the loaded `img`. A picture that fails says so, and can be tried again. */
 export function picture(address, alt, draw = (image) => image) {

@@ -1,11 +1,11 @@
 // An outfit's scores at an occasion, and what to add, swap or leave off, all as the API gives them.
 
-import { html, note, warning } from "./dom.js";
-import { field, query, sliceOf, STYLE, styleInput } from "./graphql.js";
-import { signed } from "./numbers.js";
-import { panel, sliceSize } from "./panel.js";
+import { field, query, sliceOf, STYLE, styleInput } from "../api/graphql.js";
+import { html, note, warning } from "../dom.js";
+import { signed } from "../numbers.js";
+import { panel, sliceSize } from "../panel.js";
+import { briefName, capital } from "../vocabulary.js";
 import { styleChip } from "./ranking.js";
-import { briefName, capital } from "./vocabulary.js";
 
 // A score nearer to 0 than this reads as neutral.
 const CLEAR = 0.1;

@@ -1,7 +1,7 @@
 // Shares over time, drawn with Observable Plot under a Content-Security-Policy and at any width.
 
-import { html, show } from "./dom.js";
-import { inFull, THIN_SLICE } from "./numbers.js";
+import { html, show } from "../dom.js";
+import { inFull, THIN_SLICE } from "../numbers.js";
 
 export const COLORS = ["var(--accent)", "var(--second)"];
 
