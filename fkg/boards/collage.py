@@ -102,7 +102,7 @@ def _accessory(picture: Image.Image, cutout: Cutout) -> Image.Image:
     image = cut_out(picture, cutout, (BAG_SIZE if cutout.category == "bag" else SHOES_SIZE) * UNIT / area**0.5)
     # The shoes of someone who walks lie far apart, so most of the space between them is taken out.
     pixels = np.asarray(image)
-    rows, columns = (_near(pixels[..., 3].any(axis=axis)) for axis in (1, 0))
+    rows, columns = (_near(pixels[..., 3].max(axis=axis) > 0) for axis in (1, 0))
     return _composite([(Image.fromarray(pixels[np.ix_(rows, columns)]), 0j)])
 
 

@@ -33,7 +33,7 @@ class TeachingState(NamedTuple):
 @strawberry.type(description="A concept as it stands, and what to ask in order to sharpen it.")
 class Teaching:
     concept: Concept = field(description="It need not be saved yet.")
-    looks: list[Look] = field(description="Doubtful looks that have no answer yet, the clearest pictures first.")
+    looks: list[Look] = field(description="Doubtful looks whose picture shows the garment, the clearest first.")
     refusal: str | None = field(description="Why `teachConcept` would be refused if it were sent as this request was.")
 
 
@@ -46,9 +46,10 @@ class TeachingQuery:
         concept = _concept_named(context, text)
         style = Style(concept.category, (), concept.phrase)
         doubtful = context.count(teaching.most_useful_looks, concept, CHOICE * first)
+        shown = [look for look in looks.clearest_first(context.snapshot, doubtful, [style]) if look.marks]
         return TeachingState(
             concept=context.count(teaching.summarise_concept, style),
-            looks=looks.clearest_first(context.snapshot, doubtful, [style])[:first],
+            looks=shown[:first],
             refusal=context.write_refusal,
         )
 

@@ -38,7 +38,8 @@ export const readPhoto = (file) => post("check", "application/octet-stream", fil
 export const readCypher = async (name) => (await send(`cypher/${name}.cypher`)).text();
 
 /** By a path that holds behind a proxy. */
-export const fetchPicture = async (address) => (await send(address.replace(/^https?:\/\/.+?\/(?=(pictures|boards)\/)/, ""))).blob();
+export const fetchPicture = async (address) =>
+  (await send(address.replace(/^https?:\/\/.+?\/(?=(pictures|boards)\/)/, ""))).blob();
 
 /** An `img` cannot send the token, so its picture is fetched for it. A data URL can be saved, and needs no revoking. */
 export async function loadImage(image, address) {

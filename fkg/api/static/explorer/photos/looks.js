@@ -26,6 +26,9 @@ const dialog = document.getElementById("looks");
 dialog.addEventListener("close", () => readState().looks && closeDialog("looks", "side", "whole"));
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
 
+export const blurWarnings = (keys) =>
+  Object.entries(ALWAYS_BLURRED).map(([name, why]) => keys.map(categoryOf).includes(name) && warning(why));
+
 /** `extras` come below the look's name. */
 export function lookCard({ styles, occasion, imageUrl, postUrl, marks }, ...extras) {
   const keys = styles.map(({ key }) => key);
@@ -86,7 +89,11 @@ export function pagedLooks(first, graphql) {
 export function showLooks(wearing, slice, whole) {
   if (!wearing) return dialog.close();
   const keys = wearing.split("+");
-  const outfit = { outfit: wearing, by: dimensionsOf(slice.by), wearing: slice.category && [styleInput(slice.category)] };
+  const outfit = {
+    outfit: wearing,
+    by: dimensionsOf(slice.by),
+    wearing: slice.category && [styleInput(slice.category)],
+  };
   const worn = whole ? outfit : { wearing: keys.map(styleInput) };
   const graphql = looksQuery("looks", { ...worn, ...sliceOf(slice) });
   const title = capital(keys.map(styleName).join(" + "));
@@ -100,7 +107,7 @@ export function showLooks(wearing, slice, whole) {
     return [
       html("p", { class: "lede" }, lede),
       keys.some(phraseOf) && estimateWarning(),
-      Object.entries(ALWAYS_BLURRED).map(([name, why]) => keys.map(categoryOf).includes(name) && warning(why)),
+      blurWarnings(keys),
       pagedLooks(looks, graphql),
       downloads(`looks ${title}`, () => looks.nodes.map(lookRow)),
     ];

@@ -28,7 +28,8 @@ async function read(file) {
   await image.decode();
   if (file !== latest) return null;
   const people = found.people.filter(({ styles }) => styles.length).map(personOf);
-  if (!people.length) return warning("Nobody’s clothes could be made out. Try a sharp photo of a whole, standing person.");
+  if (!people.length)
+    return warning("Nobody’s clothes could be made out. Try a sharp photo of a whole, standing person.");
   photo = { image, people: d3.sort(people, ({ box }) => box[0]), chosen: people[0] };
   if (status.isConnected) choose(photo.chosen);
   return null;
@@ -72,7 +73,10 @@ function outlines(width, height) {
       svg("text", { x, y, "font-size": 1.2 * radius }, `${index + 1}`),
     );
   };
-  return d3.sort(photo.people.map(outline), ({ firstChild: { width, height } }) => -width.baseVal.value * height.baseVal.value);
+  return d3.sort(
+    photo.people.map(outline),
+    ({ firstChild: { width, height } }) => -width.baseVal.value * height.baseVal.value,
+  );
 }
 
 /** The photo, with a mark around `box` if there is one. In a group, each person can be chosen. */

@@ -29,7 +29,9 @@ export const catalogue = () =>
   );
 
 export const priced = (price, currency) =>
-  price === null ? "" : `${price.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 })} ${currency ?? ""}`;
+  price === null
+    ? ""
+    : `${price.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 })} ${currency ?? ""}`;
 
 export const productRow = ({ id, title, price, currency, link }) => ({ id, title, price, currency, link });
 
@@ -41,7 +43,11 @@ export const productCard = ({ title, price, currency, link, imageUrl, style }, .
     STORED_PICTURE.test(imageUrl)
       ? picture(imageUrl, "")
       : html("span", { class: "sketch" }, style && swatch(style.key)),
-    html("span", { class: "name" }, link ? html("a", { href: link, rel: "noreferrer", target: "_blank" }, title) : title),
+    html(
+      "span",
+      { class: "name" },
+      link ? html("a", { href: link, rel: "noreferrer", target: "_blank" }, title) : title,
+    ),
     html("small", {}, priced(price, currency)),
     extras,
   );

@@ -34,12 +34,15 @@ function outfits(state) {
   return panel({
     title: "Outfits",
     lede: ["Whole outfits from what is in stock, judged by what people wear. ", release],
-    graphql: query(field("recommendOutfits", { ...values, withProducts: state.around && [state.around] }, ...selection)),
+    graphql: query(
+      field("recommendOutfits", { ...values, withProducts: state.around && [state.around] }, ...selection),
+    ),
     draw: (found) =>
       found.length
         ? html("ol", { class: "shop-outfits" }, found.map(outfit))
         : note("The stock cannot make a whole outfit for this wearer and budget."),
-    rows: (found) => found.flatMap(({ products }, at) => products.map((one) => ({ outfit: at + 1, ...productRow(one) }))),
+    rows: (found) =>
+      found.flatMap(({ products }, at) => products.map((one) => ({ outfit: at + 1, ...productRow(one) }))),
   });
 }
 

@@ -4,7 +4,7 @@ import { entry, row } from "../controls/controls.js";
 import { awaiting, html, note, show, warning } from "../dom.js";
 import { counted, percent } from "../numbers.js";
 import { panel } from "../panel.js";
-import { LOOK, lookCard } from "../photos/looks.js";
+import { blurWarnings, LOOK, lookCard } from "../photos/looks.js";
 import { action } from "../photos/pictures.js";
 import { changeControls, openLooks } from "../state.js";
 
@@ -56,7 +56,9 @@ function questions({ concept, looks, refusal }, text) {
   const cards = asked.map((look) => lookCard(look, yesOrNo(look.id, answers)));
   return [
     summary(concept),
-    cards.length ? html("ol", { class: "cards tall questions" }, cards) : note("No other look has a picture to ask about."),
+    blurWarnings([concept.style.key]),
+    html("ol", { class: "cards tall questions" }, cards),
+    !cards.length && note("No other look has a picture to ask about."),
     status,
     (cards.length || !concept.saved) && action(cards.length ? "Save and show more" : "Save", onclick),
   ];
