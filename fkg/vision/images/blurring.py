@@ -56,7 +56,7 @@ def blurred_picture(
     blur = sharp.resize(_fit(window, BLUR_SIDE), Image.Resampling.BOX).resize(sharp.size, Image.Resampling.BICUBIC)
     result = Image.composite(sharp, blur, sharp_mask.resize(sharp.size, Image.Resampling.BILINEAR))
     file = BytesIO()
-    cutouts = list(find_cutouts(look, shown, for_boards=not monochrome))
+    cutouts = list(find_cutouts(look, shown, sharp.width / (window[2] - window[0]), for_boards=not monochrome))
     result.save(file, "JPEG", quality=80, comment=encode_cutouts(cutouts))
     return file.getvalue()
 

@@ -23,8 +23,8 @@ HIDDEN_BY = {
     "bottom": ("bag", "outer", "full"),
 }
 ACCESSORY_PIECES = {"shoes": 2, "bag": 1}
-# The side of a square as large as a garment that looks sharp, in pixels of the photo.
-SHARP_CLOTHES, SHARP_ACCESSORY = 110, 60
+# The side of a square as large as a garment that looks sharp, in pixels of the picture.
+SHARP_CLOTHES, SHARP_ACCESSORY = 110, 70
 # The same for one that looks large, in shares of the picture. A bag that is far larger is likely something else.
 LARGE_CLOTHES, LARGE_ACCESSORY = 0.35, 0.12
 # Points that lie closer than this share of the picture are too imprecise to scale by.
@@ -59,6 +59,8 @@ class SeenGarment(NamedTuple):
     part: str
     whole: Grid
     outline: Grid
+    # The picture's pixels for one of the photo.
+    zoom: float
 
     @property
     def cell(self) -> tuple[float, float]:
@@ -76,7 +78,7 @@ class SeenGarment(NamedTuple):
         return max(x1 - x0, y1 - y0)
 
 
-def find_cutouts(look: RecognisedLook, shown: Grid, for_boards: bool = True) -> Iterator[Cutout]:
+def find_cutouts(look: RecognisedLook, shown: Grid, zoom: float, for_boards: bool = True) -> Iterator[Cutout]:
     """`shown` has the cells of the masks that the picture does not blur. No outline leaves them."""
     x0, y0, x1, y1 = look.crop.window
     masks = dict(zip(PARTS[1:], look.masks[1:] > 0.5, strict=True))
@@ -86,7 +88,7 @@ def find_cutouts(look: RecognisedLook, shown: Grid, for_boards: bool = True) -> 
             continue
         # A garment's box is that of its part's mask.
         part = [*bounds][np.abs(np.subtract([*bounds.values()], garment.box)).sum(axis=1).argmin()]
-        seen = SeenGarment(garment, look, part, masks[part], masks[part] & shown)
+        seen = SeenGarment(garment, look, part, masks[part], masks[part] & shown, zoom)
         if seen.outline.any():
             file = BytesIO()
             Image.fromarray(seen.outline).save(file, "PNG")
@@ -134,7 +136,7 @@ def _clothes_shape(seen: SeenGarment) -> float:
     least, most = LENGTHS.get(seen.garment.category, (length, length))
     return _product(
         _uncovered(seen) ** 5,
-        _without_gaps(seen) ** 4,
+        _without_gaps(seen) ** 8,
         _symmetry(bounded) ** 2,
         _shoulders(bounded) if name == "armpit" else 1,
         _legs_apart(bounded) if "crotch" in points else 1,
@@ -148,12 +150,15 @@ def _clothes_shape(seen: SeenGarment) -> float:
 def _accessory_shape(seen: SeenGarment) -> float:
     """A bag or a shoe fills most of its box, and two shoes that touch cannot be told apart."""
     pieces = np.diff(seen.outline.any(axis=0), prepend=False, append=False).sum() // 2
+    bounded = _bounded(seen.outline)
+    # A bag that is far higher than wide is seen from its side.
+    breadth = bounded.shape[1] * seen.cell[0] / (len(bounded) * seen.cell[1]) if seen.part == "bag" else 1
     is_apart = pieces == ACCESSORY_PIECES[seen.part]
-    return _product((_bounded(seen.outline).mean() / 0.75) ** 4, _sharpness(seen) ** 2, 1 if is_apart else 0.2)
+    return _product((bounded.mean() / 0.75) ** 4, (breadth / 0.8) ** 3, _sharpness(seen) ** 3, 1 if is_apart else 0.2)
 
 
 def _sharpness(seen: SeenGarment) -> float:
-    return float(seen.area**0.5 / (SHARP_CLOTHES if seen.part in HIDDEN_BY else SHARP_ACCESSORY))
+    return float(seen.zoom * seen.area**0.5 / (SHARP_CLOTHES if seen.part in HIDDEN_BY else SHARP_ACCESSORY))
 
 
 def _share_shown(seen: SeenGarment) -> float:
@@ -170,9 +175,10 @@ def _uncovered(seen: SeenGarment) -> float:
 
 
 def _without_gaps(seen: SeenGarment) -> float:
-    """An arm or hair leaves a gap with cloth above and below it. A neckline or an open front does not."""
+    """An arm, a bag or hair leaves a gap with cloth above and below it. A neckline or an open front does not."""
     spanned = np.logical_or.accumulate(seen.outline) & np.logical_or.accumulate(seen.outline[::-1])[::-1]
-    return float(seen.outline.sum() / (seen.outline | spanned & (seen.look.masks[0] > 0.5)).sum())
+    in_front = (seen.look.masks[[0, PARTS.index("bag")]] > 0.5).any(axis=0)
+    return float(seen.outline.sum() / (seen.outline | spanned & in_front).sum())
 
 
 def _symmetry(mask: Grid) -> float:
