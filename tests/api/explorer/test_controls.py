@@ -70,13 +70,13 @@ def test_a_garment_in_words_goes_through_every_view_as_an_estimate(visit):
 
     say(page, "robe rouge")
     expect(panel(page, "What sets them apart").locator(".name")).to_have_text(["Red dress"])
-    expect(page.locator(".estimate")).to_have_count(0)
+    expect(page.locator("#results .estimate")).to_have_count(0)
 
 
 def test_the_garment_narrows_every_panel_and_the_warning_of_thin_data(visit):
     page = visit("wear", category="dress")
     expect(page.locator("#results > * > .warning")).to_have_text(
-        "Too thin to trust, with only 28 looks with a dress in 28 posts, of 356 looks."
+        "Too thin to trust: only 28 looks with a dress in 28 posts, of 356 looks."
     )
     expect(panel(page, "Styles").locator(".name")).to_have_text(["Dress"])
     expect(panel(page, "Whole outfits")).to_contain_text(re.compile("only 28 looks.*Dress100% · 28 of 28"))

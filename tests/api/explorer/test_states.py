@@ -32,7 +32,7 @@ def test_from_an_empty_graph_to_a_tiny_one_to_a_stopped_server_and_back(tab, gra
         expect(tab.get_by_role("combobox", name="City")).to_have_count(0)
         empty = {
             "Outfit boards": "Nothing here was seen in two posts",
-            "Matching": "Too thin to trust, with only 1 look in 1 post.",
+            "Matching": "Too thin to trust: only 1 look in 1 post.",
             "Network": "No two styles attract each other",
             "Trends": "Trends need dates",
             "Compare": "The two sides are the same",

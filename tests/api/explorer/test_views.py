@@ -120,7 +120,7 @@ def test_users_text_stays_text(visit):
     page = visit("wear", occasion="conference")
     page.get_by_label("City").select_option(MARKUP)
     expect(page.locator("h1")).to_have_text(f"What to wear: conference, {MARKUP}")
-    expect(page.locator(".warning").first).to_contain_text("Too thin to trust, with only 20 looks in 20 posts.")
+    expect(page.locator(".warning").first).to_contain_text("Too thin to trust: only 20 looks in 20 posts.")
     assert shown(panel(page, "Styles"), "Cypher").startswith("// No stored edge")
 
     expect(visit("wear", occasion=MARKUP).get_by_role("alert").first).to_contain_text(f"Unknown occasion '{MARKUP}'")

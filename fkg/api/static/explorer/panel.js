@@ -88,7 +88,7 @@ export function sliceSize(state, name) {
       ? `${counted(count, "look")} with ${withArticle(key)} in ${counted(wornIn, "post")}, of ${counted(looks, "look")}`
       : `${counted(looks, "look")} in ${counted(posts, "post")}${by}`;
     if ((key ? wornIn : posts) >= THIN_SLICE) return html("p", { class: "size" }, sentence(`based on ${size}.`));
-    return warning(sentence(looks ? `too thin to trust, with only ${size}.` : "no look passes these filters."), missingFacts(state));
+    return warning(sentence(looks ? `too thin to trust: only ${size}.` : "no look passes these filters."), missingFacts(state));
   };
   const garment = key && { style: styleInput(key), ...sliceOf(state), minCount: 1 };
   const graphql = query(
