@@ -19,10 +19,10 @@ from fkg.vision.extractor import Extractor
 # Each stage's function, by the name under which it is called. A stage's time leaves out the stages inside it.
 STAGES = {
     "decoding": "record_builder.decode",
-    "resizing the scene": "extractor.start_record",
+    "reading, copying pixels": "extractor.start_record",
+    "resizing scene and crops": "record_builder.resized",
     "detector": "person_detection.PersonDetector.find",
     "scene": "extractor.Extractor._classify_scenes",
-    "crops": "record_builder.RecordBuilder.crop",
     "people's encoder, parser": "garments.person_encoder.PersonEncoder.forward",
     "embeddings": "garments.embedding.GarmentEmbedder.__call__",
     "context model": "models.context.ContextModel.forward",

@@ -10,8 +10,10 @@ EROSION = 1 / 80
 
 
 def eroded(grid: Grid) -> Grid:
+    grid = grid.copy()
     for _ in range(max(1, round(EROSION * len(grid)))):
-        wider = np.pad(grid, 1, "edge")
-        rows = wider[:-2] & wider[1:-1] & wider[2:]
-        grid = rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:]
+        for lines in (grid, grid.T):
+            both = lines[1:] & lines[:-1]
+            lines[1:] = both
+            lines[:-1] &= both
     return grid

@@ -58,8 +58,8 @@ def _cells(pixels: Tensor) -> Tensor:
     for lower, power in pairwise(planes[3:]):
         torch.mul(lower, brightness, out=power)
     # Summing one axis after the other is several times as fast as average pooling.
-    sums = planes.unflatten(1, (-1, CELL)).sum(dim=2).unflatten(2, (-1, CELL)).sum(dim=3)
-    return sums.permute(1, 2, 0) / CELL**2
+    sums: Tensor = planes.unflatten(1, (-1, CELL)).sum(dim=2).unflatten(2, (-1, CELL)).sum(dim=3)
+    return sums.permute(1, 2, 0) / (CELL * CELL)
 
 
 def _cells_on(crop: Tensor, mask: Tensor) -> Tensor:
