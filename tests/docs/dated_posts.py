@@ -36,4 +36,5 @@ def dated_posts():
 
 
 def posts_with_pictures():
-    return [pictured("party", "shirt", "jeans", occasion="party"), pictured("talk", "blazer", occasion="conference")]
+    party = pictured("party", "shirt", "jeans", occasion="party", gender="male")
+    return [party, pictured("talk", "blazer", occasion="conference")]

@@ -72,6 +72,7 @@ def looks(page):
     assert page["totalCount"] > 120
     assert len(page["nodes"]) == 20
     assert page["nodes"][0]["imageUrl"]
+    assert [mark["category"] for mark in page["nodes"][0]["marks"]] == ["blazer"]
     assert all(any("blazer" in style["name"] for style in look["styles"]) for look in page["nodes"])
 
 
@@ -100,6 +101,13 @@ def communities(rows):
 
 def board_url(address):
     assert address.endswith(".png")
+
+
+def boards(rows):
+    pictured, sketched = rows
+    assert pictured["url"].endswith(".png")
+    assert names(pictured["garments"])[:3] == ["shirt", "jeans", "white sneakers"]
+    assert (sketched["url"], sketched["garments"][0]["cutouts"]) == (None, [])
 
 
 def complete_outfit(answer):
@@ -155,6 +163,7 @@ CHECKS = {
     "occasion": occasion,
     "communities": communities,
     "boardUrl": board_url,
+    "boards": boards,
     "completeOutfit": complete_outfit,
     "recommendOutfits": recommend_outfits,
     "products": products,
@@ -166,7 +175,7 @@ CHECKS = {
 # Not every category has a synonym or every look a picture, links need --links, and the manual's items are all usable.
 # A first year has no year before.
 MAY_BE_EMPTY = {"yearBefore", "beyondSeason", "synonyms", "imageUrl", "postUrl", "unresolved", "excluded"}
-MAY_BE_EMPTY |= {"abstention", "error"}
+MAY_BE_EMPTY |= {"abstention", "error", "marks", "cutouts", "url"}
 
 
 def check_answer(answer):

@@ -13,19 +13,18 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route, request_response
-from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fkg.api.http.access import LOCAL_NAMES, RequireToken
 from fkg.api.http.body_limits import BodyLimits
 from fkg.api.http.explorer import explorer_routes
 from fkg.api.http.graphql_endpoint import GraphQLEndpoint
+from fkg.api.http.static_files import REVALIDATE, STATIC, RevalidatedFiles
 from fkg.api.http.write_access import write_refusal
 from fkg.api.schema import limits
 from fkg.api.snapshot_reloader import SnapshotReloader
 from fkg.knowledge.queries.looks import find_picture
 
-STATIC = Path(__file__).parents[1] / "static"
 # The health check does not wait for a new snapshot to load.
 HEALTH_SECONDS = 0.5
 # The browser itself then refuses to load anything from another host.
@@ -43,7 +42,9 @@ class WithConsole:
         browsing = "text/html" in request.headers.get("accept", "") or "query" not in request.query_params
         app = self._api
         if request.method in ("GET", "HEAD") and browsing:
-            app = FileResponse(STATIC / "console.html", headers={"Content-Security-Policy": OWN_HOST_ONLY})
+            app = FileResponse(
+                STATIC / "console.html", headers={"Content-Security-Policy": OWN_HOST_ONLY, **REVALIDATE}
+            )
         await app(scope, receive, send)
 
 
@@ -90,7 +91,7 @@ def create_app(
         Route("/pictures/{name:path}.jpg", picture, middleware=[Middleware(guarded)]),
         Route("/health", health),
         *explorer_routes(reloader, guarded, model),
-        Mount("/static", StaticFiles(directory=STATIC)),
+        Mount("/static", RevalidatedFiles(directory=STATIC)),
     ]
     middleware = [Middleware(TrustedHostMiddleware, allowed_hosts=hosts), Middleware(BodyLimits)]
     if origins:

@@ -9,15 +9,15 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from fkg.api.http.outfit_check import PHOTO_BYTES, OutfitCheck
+from fkg.api.http.static_files import REVALIDATE, STATIC, RevalidatedFiles
 from fkg.api.snapshot_reloader import SnapshotReloader
 from fkg.boards.selection import draw_board
 from fkg.graph import statements
 
-PAGE = Path(__file__).parents[1] / "static" / "explorer" / "index.html"
+PAGE = STATIC / "explorer" / "index.html"
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob: data:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -33,7 +33,8 @@ def explorer_routes(
     drawing = ThreadPoolExecutor(2, thread_name_prefix="board")
 
     async def page(_: Request) -> Response:
-        return FileResponse(PAGE, headers={"Content-Security-Policy": POLICY, "Referrer-Policy": "no-referrer"})
+        headers = {"Content-Security-Policy": POLICY, "Referrer-Policy": "no-referrer", **REVALIDATE}
+        return FileResponse(PAGE, headers=headers)
 
     async def board(request: Request) -> Response:
         snapshot, name = await reloader.current(), request.path_params["board"]
@@ -45,7 +46,7 @@ def explorer_routes(
     check = OutfitCheck(reloader.taxonomy, model)
     return [
         Route("/", page),
-        Mount("/cypher", StaticFiles(directory=statements.FOLDER / "explorer")),
+        Mount("/cypher", RevalidatedFiles(directory=statements.FOLDER / "explorer")),
         Route("/boards/{board}.png", board, middleware=guard),
         Route("/check", check.answer, methods=["POST"], middleware=guard, max_body_size=PHOTO_BYTES),
     ]

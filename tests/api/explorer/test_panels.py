@@ -79,9 +79,13 @@ def test_a_comparison_adds_up_and_has_the_largest_gap(visit):
     assert largest["style"]["name"].capitalize() in region.locator(".name").all_inner_texts()
 
 
-def test_a_community_lists_every_member_with_its_looks(visit, database):
-    page = visit("network")
-    region, first = panel(page, "Communities"), page.locator(".communities > li").first
+def test_a_community_lists_every_member_with_the_looks_that_its_cypher_counts(visit, database):
+    for gender in ("female", ""):
+        page = visit("network", gender=gender)
+        region = panel(page, "Communities")
+        on_page = [(row["style.name"], int(row["support.count"])) for row in table(region)]
+        assert sorted(on_page) == sorted((row["name"], row["count"]) for row in stored(database, region))
+    first = page.locator(".communities > li").first
     name = first.locator("h3").inner_text().lower()
     members = [row for row in table(region) if row["community"].lower() == name]
     first.get_by_text(f"All {len(members)} styles").click()

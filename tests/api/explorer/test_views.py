@@ -147,11 +147,10 @@ def test_matching_has_both_heat_maps(visit, database):
     expect(page.get_by_role("dialog")).to_contain_text("60 looks")
 
 
-def test_the_network_has_a_community_for_each_way_of_dressing(visit, database):
+def test_the_network_has_a_community_for_each_way_of_dressing(visit):
     page = visit("network")
     suited, sunny = page.locator(".communities li").all_text_contents()
     assert ("blazer" in suited, "sandals" in suited, "sandals" in sunny) == (True, False, True)
-    assert stored(database, panel(page, "Communities"))
     page.locator(".network > g", has_text="tie").locator("circle").click(force=True)
     expect(page.get_by_role("dialog")).to_contain_text(": 60 looks")
 

@@ -186,6 +186,14 @@ def test_a_browser_gets_a_console_whose_files_all_come_from_the_server(serve):
     assert client.get("/graphql", params={"query": LOOKS}).json() == {"data": {"coverage": {"looks": 0}}}
 
 
+def test_a_browser_asks_whether_its_copy_of_a_file_is_current(serve):
+    client = serve()
+    for path in ("/", "/graphql", "/cypher/styles.cypher", "/static/explorer/main.js"):
+        headers = client.get(path).headers
+        assert (path, headers["cache-control"]) == (path, "no-cache")
+    assert client.get(path, headers={"If-None-Match": headers["etag"]}).status_code == 304
+
+
 def test_a_local_server_answers_only_to_local_names(serve):
     client = serve()
     hosts = {"localhost:8000": 200, "127.0.0.1:8000": 200, "[::1]:8000": 200, "shop.example": 400}

@@ -78,7 +78,7 @@ function communities({ gender }) {
     lede: `Styles that are worn together more often than chance would have it, at all occasions and places.
       A thicker line is a stronger pull.`,
     graphql: query(field("communities", { gender, first: ALL }, "name", styles, members)),
-    cypher: cypherFor("attractions", { gender }),
+    cypher: cypherFor("members", { gender }),
     rows: (found) => found.flatMap(({ name, members }) => members.map((one) => ({ community: name, ...one }))),
     draw: (found) =>
       found.length
