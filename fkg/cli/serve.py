@@ -17,6 +17,9 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, typer.Option(help="Let the pages of this site call the API, such as https://shop.example.")
     ] = None,
+    allow_teaching: Annotated[
+        bool, typer.Option("--allow-teaching", help="Let whoever has FKG_TOKEN teach concepts.")
+    ] = False,
 ) -> None:
     """Serve the explorer, the GraphQL API and its console."""
     from fkg.api.worker_pool import preload_modules
@@ -37,7 +40,14 @@ def serve(
     with listen(host, port, token) as listener, connect() as graph:
         reloader = SnapshotReloader(graph, load_taxonomy(), workers)
         app = create_app(
-            reloader, token=token, links=links, cache=cache, hosts=allowed_hosts(listener), origins=origins, model=model
+            reloader,
+            token=token,
+            token_may_write=allow_teaching,
+            links=links,
+            cache=cache,
+            hosts=allowed_hosts(listener),
+            origins=origins,
+            model=model,
         )
         address = f"http://{host_of(listener)}:{listener.getsockname()[1]}/"
         typer.echo(f"GraphQL API and console: {address}graphql\nExplorer: {address}")

@@ -52,6 +52,7 @@ def create_app(
     reloader: SnapshotReloader,
     *,
     token: str | None = None,
+    token_may_write: bool = False,
     links: bool = False,
     cache: bool = True,
     hosts: Sequence[str] = LOCAL_NAMES,
@@ -84,7 +85,9 @@ def create_app(
         watching.cancel()
         reloader.stop()
 
-    refusal = partial(write_refusal, has_token=bool(token), allows_origins=bool(origins))
+    refusal = partial(
+        write_refusal, has_token=bool(token), token_may_write=token_may_write, allows_origins=bool(origins)
+    )
     graphql = GraphQLEndpoint(reloader, links, cache, refusal)
     routes = [
         Route("/graphql", WithConsole(guarded(request_response(graphql.answer))), methods=["GET", "POST"]),

@@ -5,17 +5,19 @@ from starlette.requests import Request
 PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
 
 
-def write_refusal(request: Request, has_token: bool, allows_origins: bool) -> str | None:
+def write_refusal(request: Request, has_token: bool, token_may_write: bool, allows_origins: bool) -> str | None:
     """Why the request may only read, or None if it may write."""
     if allows_origins:
         # The visitors of those sites can read the token that their pages send.
         return "This server was started with --allow-origin, so it changes nothing. Use `fkg concept` instead."
+    if has_token and not token_may_write:
+        return "This server's token only lets you read. `fkg serve --allow-teaching` lets it teach concepts too."
     if request.method != "POST":
         return "Send a mutation with POST."
     if _is_cross_site(request):
         return "Another site's page may not change the graph."
     if not has_token and _is_proxied(request):
-        return "Through a proxy, the graph can be changed only if the server has FKG_TOKEN."
+        return "Through a proxy, the graph can be changed only if the server has FKG_TOKEN and --allow-teaching."
     return None
 
 

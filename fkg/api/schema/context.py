@@ -98,6 +98,8 @@ class Context:
             raise FkgError(self.write_refusal)
         # A request that is moved to another worker runs again from its start, and none is moved on from this one.
         self.need_estimates()
+        # Each change counts all posts again, and leaves this request's snapshot out of date.
+        self.write_refusal = "A request may make only one change."
 
     def count(
         self,

@@ -49,7 +49,7 @@ def concepts():
 @pytest.fixture(scope="module")
 def site(database, serving, scratch):
     assert fkg("catalogue", "add", "shop", FEED).code == 0
-    with serving("--links", FKG_TOKEN=TOKEN, TMPDIR=str(scratch)) as served:
+    with serving("--links", "--allow-teaching", FKG_TOKEN=TOKEN, TMPDIR=str(scratch)) as served:
         yield served
 
 

@@ -9,7 +9,7 @@ OWN, PUBLIC = "http://localhost:8000", "https://fkg.example"
 def may_write(headers, has_token, version="1.1"):
     pairs = [(name.encode(), value.encode()) for name, value in {"host": "localhost:8000", **headers}.items()]
     request = Request({"type": "http", "method": "POST", "http_version": version, "headers": pairs})
-    return write_refusal(request, has_token, allows_origins=False) is None
+    return write_refusal(request, has_token, token_may_write=True, allows_origins=False) is None
 
 
 @pytest.mark.parametrize(

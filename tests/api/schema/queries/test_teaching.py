@@ -34,6 +34,8 @@ def test_answers_are_saved_and_change_what_is_counted(planted, serve, graph):
 
     assert client.ask(TEACH, yes=others) == {"answers": 3, "looks": 4}
     assert [answer.fits for answer in graph.read_transaction(read_concepts)[0].answers] == 3 * [True]
+    twice = " ".join(f'{alias}: teachConcept(text: "barrel jeans") {{ saved }}' for alias in "ab")
+    assert "only one change" in client.error(f"mutation {{ {twice} }}")
 
 
 def test_a_refused_request_changes_nothing(planted, serve, graph):
@@ -48,5 +50,7 @@ def test_a_refused_request_changes_nothing(planted, serve, graph):
     assert "FKG_TOKEN" in refusal(client.post("/graphql", json=body, headers=proxied))
     assert client.post("/graphql", json={"query": ASK}, headers=proxied).json()["data"]["teaching"]["refusal"]
     assert "--allow-origin" in refusal(serve(origins=["https://shop.example"]).post("/graphql", json=body))
-    assert serve(token="secret").post("/graphql", json=body).status_code == 401
+    guarded, bearer = serve(token="secret"), {"Authorization": "Bearer secret"}
+    assert guarded.post("/graphql", json=body).status_code == 401
+    assert "--allow-teaching" in refusal(guarded.post("/graphql", json=body, headers=bearer))
     assert not graph.read_transaction(read_concepts)[0].answers
