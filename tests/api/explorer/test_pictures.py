@@ -18,6 +18,7 @@ from tests.wardrobe import person, record
 FEED = Path(__file__).parents[3] / "examples/products.csv"
 POST = "https://posts.example/1"
 SUITED = ("shirt|color=white", "blazer|color=navy", "pants|color=black", "dress_shoes|color=black")
+STRIPED = "t_shirt|color=yellow|pattern=striped"
 SUNNY = ("t_shirt|color=yellow", "shorts|color=blue", "sandals|color=brown")
 
 
@@ -65,10 +66,13 @@ def test_the_clearest_look_comes_first_is_marked_and_can_be_enlarged_and_saved(v
     heights = [float(mark.get_attribute("height")) for mark in page.locator("rect.mark").all()]
     assert heights == sorted({*heights}, reverse=True)
     assert len(heights) == 3
+    card, mark = (first.locator(part).bounding_box() for part in (".picture", "rect.mark"))
+    assert 0.8 < mark["width"] / card["width"] < 0.95
+    assert card["y"] < mark["y"] < card["y"] + card["height"] - mark["height"]
 
     first.get_by_role("button").click()
     large = settled(page).locator(".enlarged")
-    assert large.locator("img").bounding_box()["height"] > 2 * first.locator("img").bounding_box()["height"]
+    assert large.locator("img").bounding_box()["height"] > 2 * card["height"]
     name, path = downloaded(large, "Download this picture")
     assert name.endswith("beach-yellow-t-shirt-blue-shorts-brown-sandals.jpg")
     assert Image.open(path).size == (320, 640)
@@ -122,9 +126,12 @@ def test_a_board_has_shoes_another_picture_and_a_file_and_names_what_is_from_els
 
 
 def test_an_outfit_is_corrected_by_hand_and_gets_the_apis_scores_and_advice(visit, site):
-    page = visit("check", occasion="beach", gender="FEMALE", wearing="t_shirt|color=yellow+pants|color=black")
+    page = visit("check", occasion="beach", gender="FEMALE", wearing=f"{STRIPED}+pants|color=black")
+    button(page, "Not striped").click()
+    expect(page).not_to_have_url(re.compile("striped"))
     score, advice = panel(page, "Score"), panel(page, "Advice")
     expect(advice).to_contain_text("Swap the black pants for blue shorts")
+    expect(advice).not_to_contain_text("Add ")
     headers = {"Authorization": f"Bearer {TOKEN}"}
     answer = page.request.post(f"{site.address}graphql", data={"query": shown(score, "GraphQL")}, headers=headers)
     scores = [
@@ -209,6 +216,7 @@ def test_a_catalogue_gives_outfits_within_a_budget_and_is_searched(visit):
     expect(outfits.get_by_role("heading", level=3).first).to_have_text(f"Outfit 1 · {price:.2f} USD")
     button(products, "Show more").click()
     expect(products.get_by_role("listitem")).to_have_count(13)
+    assert len({row["id"] for row in table(products)}) == 13
 
     page.get_by_label("Search products").fill("chinos")
     page.keyboard.press("Enter")
@@ -220,6 +228,8 @@ def test_a_catalogue_gives_outfits_within_a_budget_and_is_searched(visit):
     assert "olive-chinos" in [row["id"] for row in table(outfits) if row["outfit"] == "1"]
     button(chinos, "Similar").click()
     expect(panel(page, "Similar products").get_by_role("listitem").first).to_contain_text("Tailored trousers")
+
+    expect(panel(visit("catalogue", occasion="funeral"), "Outfits").locator(".warning")).to_contain_text("0 posts")
 
 
 def test_each_view_fits_a_phone_and_shows_black_in_the_dark(visit, tab):
@@ -237,7 +247,7 @@ def test_each_view_fits_a_phone_and_shows_black_in_the_dark(visit, tab):
 def test_a_concept_is_taught_by_yes_and_no(visit):
     page = visit("teach")
     page.get_by_role("button", name=re.compile("^barrel jeans")).click()
-    questions = panel(page, "Does it show barrel jeans?")
+    questions = panel(page, "Does “barrel jeans” fit?")
     expect(questions.locator("rect.mark")).to_have_count(4)
     button(questions, "No").first.click()
     for yes in button(questions, "Yes").all()[:3]:
@@ -248,3 +258,6 @@ def test_a_concept_is_taught_by_yes_and_no(visit):
     expect(questions).to_contain_text("No other look has a picture to ask about")
     button(questions, "See them").click()
     expect(page.get_by_role("dialog")).to_contain_text("4 looks with it")
+
+    expect(panel(visit("teach", concept="blue barrel jeans"), "Does “barrel jeans” fit?")).to_contain_text("3 answers")
+    expect(visit("teach", concept="blue jeans").locator("#results")).to_contain_text("there is nothing to teach")

@@ -27,7 +27,10 @@ export const warning = (...text) => html("p", { class: "warning", role: "status"
 
 export const failure = (error) => html("p", { class: "error", role: "alert" }, error.message);
 
-export const retry = (onclick) => html("button", { type: "button", class: "action", onclick }, "Try again");
+export const action = (text, onclick, attributes) =>
+  html("button", { type: "button", class: "action", onclick, ...attributes }, text);
+
+export const retry = (onclick) => action("Try again", onclick);
 
 /** An element that says it is busy until `content` resolves, and then holds it or its error. */
 export function awaiting(content, message = "Counting…") {

@@ -56,8 +56,9 @@ export function panel({ title, lede, graphql, cypher, draw, rows = (first) => fi
   async function answer() {
     const { data, estimated } = await askInFull(graphql);
     const answers = Object.values(data);
-    const table = [rows(...answers)].flat().map((row) => (estimated ? { ...row, estimated } : row));
-    return [estimated && estimateWarning(), await draw(...answers), table.length && downloads(title, () => table)];
+    // It is made at each download, since "Show more" adds to an answer.
+    const table = () => [rows(...answers)].flat().map((row) => (estimated ? { ...row, estimated } : row));
+    return [estimated && estimateWarning(), await draw(...answers), table().length && downloads(title, table)];
   }
   return html(
     "section",

@@ -87,6 +87,8 @@ export const groupOf = (key) => categoryNamed(categoryOf(key))?.group;
 
 export const dimensionNamed = (name) => named(taxonomy.dimensions, name);
 
+export const valueName = (dimension, value) => named(dimensionNamed(dimension)?.values ?? [], value)?.phrase ?? value;
+
 export const countryName = (code) => (/^[A-Z]{2}$/.test(code) ? REGIONS.of(code) : code);
 
 /** The categories that some categories, groups or `clothing` stand for. */

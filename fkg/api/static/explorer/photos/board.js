@@ -1,9 +1,9 @@
 // One outfit's board: its clothes as one picture, with shoes and a bag beside them. What has no cut-out is sketched.
 
-import { html, show } from "../dom.js";
+import { action, html, show } from "../dom.js";
 import { sketch, swatch } from "../sketches/swatches.js";
 import { capital } from "../vocabulary.js";
-import { action, downloadButton, enlarge, picture } from "./pictures.js";
+import { downloadButton, enlarge, picture } from "./pictures.js";
 
 export const BOARD = "garments { style { key name } isClothing cutouts { id inSlice } }";
 const FILE_WIDTH = 1200;

@@ -2,7 +2,7 @@
 
 import { dimensionsOf, field, query, sliceOf, styleInput } from "../api/graphql.js";
 import { ask } from "../api/server.js";
-import { awaiting, failure, html, note, retry, show, warning } from "../dom.js";
+import { action, awaiting, failure, html, note, retry, show, warning } from "../dom.js";
 import { downloads } from "../downloads.js";
 import { counted } from "../numbers.js";
 import { pagedCards } from "../paging.js";
@@ -10,9 +10,11 @@ import { estimateWarning, queryButton } from "../panel.js";
 import { sketch } from "../sketches/swatches.js";
 import { closeDialog, readState } from "../state.js";
 import { briefName, capital, categoryOf, phraseOf, sliceName, spoken, styleName } from "../vocabulary.js";
-import { action, downloadPicture, enlarge, marked, picture } from "./pictures.js";
+import { closeUp, downloadPicture, enlarge, marked, picture } from "./pictures.js";
 
 export const LOOK = "id occasion styles { key name } imageUrl postUrl marks { category box }";
+export const ABOUT_PICTURES = `Click a picture to enlarge it. All but the clothes is blurred, and a look is sketched if it
+  has no picture or may be a child’s.`;
 const PAGE = 18;
 const ALT = "A look, with all but the clothes blurred";
 const ALWAYS_BLURRED = {
@@ -45,7 +47,7 @@ export function lookCard({ styles, occasion, imageUrl, postUrl, marks }, ...extr
       html("div", {}, html("ol", {}, garments()), html("p", {}, source()), downloadPicture(imageUrl, name)),
     );
   const button = (image) =>
-    html("button", { type: "button", "aria-label": `Enlarge: ${name}`, onclick: showLarge }, marked(image, boxes));
+    html("button", { type: "button", "aria-label": `Enlarge: ${name}`, onclick: showLarge }, closeUp(image, boxes));
   return html(
     "li",
     { tabindex: -1 },
@@ -71,19 +73,9 @@ export const lookRow = ({ id, occasion, styles, postUrl }) => ({
 export const looksQuery = (name, values) => (after) =>
   query(field(name, { ...values, first: PAGE, after }, "totalCount endCursor", `nodes { ${LOOK} }`));
 
-/** Draws the first page of a `looksQuery`, and the others on demand. The later pages are added to its `nodes`. */
-export function pagedLooks(first, graphql) {
-  async function after(cursor) {
-    const [page] = Object.values(await ask(graphql(cursor)));
-    first.nodes.push(...page.nodes);
-    return cardsOf(page);
-  }
-  const cardsOf = ({ nodes, endCursor }) => ({
-    cards: nodes.map((look) => lookCard(look)),
-    next: endCursor && (() => after(endCursor)),
-  });
-  return pagedCards(cardsOf(first));
-}
+/** Draws the first page of a `looksQuery`, and the others on demand. */
+export const pagedLooks = (first, graphql) =>
+  pagedCards(first, lookCard, ({ endCursor }) => endCursor && graphql(endCursor));
 
 /** `whole` asks for the looks whose whole outfit this is, as it was counted by the dimensions of the slice's `by`. */
 export function showLooks(wearing, slice, whole) {
@@ -101,8 +93,8 @@ export function showLooks(wearing, slice, whole) {
   function draw({ looks }) {
     const what = whole ? "just this clothing" : keys.length > 1 ? "at least these garments" : "it";
     const order = keys.some(phraseOf) ? "The surest come first" : "The clearest pictures come first";
-    const lede = `${capital(sliceName(slice))}: ${counted(looks.totalCount, "look")} with ${what}. ${order}; click one
-      to enlarge it. All but the clothes is blurred, and a look is sketched if it has no picture or may be a child’s.`;
+    const lede = `${capital(sliceName(slice))}: ${counted(looks.totalCount, "look")} with ${what}. ${order}.
+      ${ABOUT_PICTURES}`;
     if (!looks.totalCount) return note("No look here wears this.");
     return [
       html("p", { class: "lede" }, lede),

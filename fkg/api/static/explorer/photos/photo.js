@@ -1,9 +1,9 @@
 // The user's own photo: taking it, and choosing a person in it. It lives only in this page, and never in the URL.
 
 import { readPhoto } from "../api/server.js";
-import { awaiting, html, show, svg, warning } from "../dom.js";
+import { action, awaiting, html, show, svg, warning } from "../dom.js";
 import { changeControls } from "../state.js";
-import { action, overlay, rectangle } from "./pictures.js";
+import { overlay, rectangle } from "./pictures.js";
 
 // `chosen` is one of `people`. Each has `garments` as they were read, and `wearing` as the user has corrected them.
 export let photo;

@@ -1,8 +1,13 @@
 // The server's pictures: loading one, marking garments in it, and showing it enlarged.
 
 import { fetchPicture, loadImage } from "../api/server.js";
-import { awaiting, html, retry, show, svg } from "../dom.js";
+import { action, awaiting, html, retry, show, svg } from "../dom.js";
 import { save } from "../downloads.js";
+
+// A look's card is this wide for its height, as in pictures.css.
+const CARD_SHAPE = 0.68;
+// A close-up's boxes fill this share of the card, unless that takes more zoom than a picture has detail for.
+const [FILLED, MOST_ZOOM] = [0.85, 2.2];
 
 /** `draw` takes the loaded `img`. A picture that fails says so, and can be tried again. */
 export function picture(address, alt, draw = (image) => image) {
@@ -33,8 +38,22 @@ export const marked = (image, boxes) => [
   overlay(image, (...size) => boxes.map((box) => svg("rect", { class: "mark", ...rectangle(box, ...size) }))),
 ];
 
-export const action = (text, onclick, attributes) =>
-  html("button", { type: "button", class: "action", onclick, ...attributes }, text);
+/** The marked picture, moved and magnified so that its boxes are in the middle of a card and nearly fill it. */
+export function closeUp(image, boxes) {
+  if (!boxes.length) return image;
+  // The picture's width and height, in fractions of the card's.
+  const shape = image.naturalWidth / image.naturalHeight / CARD_SHAPE;
+  const sides = [Math.min(shape, 1), Math.min(1 / shape, 1)];
+  const edges = (axis) => boxes.flatMap((box) => [box[axis], box[axis + 2]]);
+  const spans = sides.map((side, axis) => d3.extent(edges(axis), (edge) => side * (edge - 0.5)));
+  const zoom = Math.max(1, Math.min(MOST_ZOOM, ...spans.map(([from, to]) => FILLED / (to - from))));
+  const shifts = spans.map((span, axis) => {
+    const room = Math.max(0, (zoom * sides[axis] - 1) / 2);
+    return `${-100 * Math.max(-room, Math.min(room, zoom * d3.mean(span)))}%`;
+  });
+  const style = { "--zoom": zoom, translate: shifts.join(" ") };
+  return html("span", { class: "close-up", style }, marked(image, boxes));
+}
 
 /** `file` gives the picture's blob, or fails. */
 export function downloadButton(text, title, extension, file) {

@@ -7,8 +7,10 @@ import { panel, sliceSize } from "../panel.js";
 import { briefName, capital } from "../vocabulary.js";
 import { styleChip } from "./ranking.js";
 
-// A score nearer to 0 than this reads as neutral.
-const CLEAR = 0.1;
+// A score nearer to 0 than this reads as neutral. The API has the same limit for a garment that is out of place.
+export const CLEAR = 0.25;
+// The API ranks all that could be added. Below this score, the outfit is as good without it.
+const WORTH_ADDING = 0.5;
 const REASONS = "reasons { text effect basis }";
 const SCORE = `{ score abstention ${REASONS} }`;
 
@@ -31,18 +33,24 @@ const scores = ({ occasion, together }, garments) => [
   garments > 1 && gauge(together, "Often worn together", "Seldom worn together", "An ordinary mix"),
 ];
 
-const changesOf = ({ suggestions }, swaps, removals) => [
-  ...swaps.map(({ replaces, ...swap }) => ({ change: `Swap the ${briefName(replaces.key)} for`, ...swap })),
-  ...removals.map((removal) => ({ change: "Leave off", ...removal })),
-  ...suggestions.map(({ style, fit }) => ({ change: "Add", style, ...fit })),
-];
+/** A garment gets one piece of advice. Additions wait for the swaps, since they go with what is worn now. */
+function changesOf({ suggestions }, swaps, removals) {
+  const unswapped = removals.filter(({ style }) => !swaps.some(({ replaces }) => replaces.key === style.key));
+  const additions = swaps.length ? [] : suggestions.filter(({ fit }) => fit.score >= WORTH_ADDING);
+  const inFavour = ({ effect }) => effect > 0;
+  return [
+    ...swaps.map(({ replaces, ...swap }) => ({ change: `Swap the ${briefName(replaces.key)} for`, ...swap })),
+    ...unswapped.map((removal) => ({ change: "Leave off", ...removal })),
+    ...additions.map(({ style, fit }) => ({ change: "Add", style, reasons: fit.reasons.filter(inFavour) })),
+  ];
+}
 
 function changes(...answers) {
   const entry = ({ change, style, reasons }) =>
     html("li", {}, `${change} `, styleChip(style), because(reasons.slice(0, 1)));
   const found = changesOf(...answers);
   if (found.length) return html("ol", { class: "advice" }, found.map(entry));
-  return note(answers[0].abstention ? "Too little is known to give advice." : "Nothing needs to change.");
+  return note(answers[0].abstention ? "Too little is known to give advice." : "No change would clearly improve it.");
 }
 
 export function advice(state) {
@@ -61,7 +69,7 @@ export function advice(state) {
       title: "Advice",
       lede: "What to swap, leave off or add. Click a garment to see who wears it.",
       graphql: query(
-        field("completeOutfit", additions, "abstention", field("suggestions", {}, STYLE, `fit { ${REASONS} }`)),
+        field("completeOutfit", additions, "abstention", field("suggestions", {}, STYLE, `fit { score ${REASONS} }`)),
         field("swaps", outfit, "replaces { key }", STYLE, REASONS),
         field("leaveOff", outfit, STYLE, REASONS),
       ),

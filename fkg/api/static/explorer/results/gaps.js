@@ -34,8 +34,7 @@ export function gapChart(rows, fairly, { ahead = 0, others = [] } = {}) {
     [...rows, ...others].flatMap(({ supports }) => supports),
     (support) => interval(support)[1],
   );
-  function entry({ style, supports, fairGap, caution, onclick }) {
-    const { written, gap, digits } = rounded(sharesOf(supports), ahead);
+  function entry({ style, supports, fairGap, caution, onclick, written, gap, digits }) {
     const side = (support, at) =>
       html(
         "span",
@@ -58,7 +57,10 @@ export function gapChart(rows, fairly, { ahead = 0, others = [] } = {}) {
       html("span", {}, name, " ", remarks, supports.map(side)),
     );
   }
-  const largestFirst = d3.sort(rows, ({ supports: [one, other] }) => -Math.abs(one.share - other.share));
+  const largestFirst = d3.sort(
+    rows.map((row) => ({ ...row, ...rounded(sharesOf(row.supports), ahead) })),
+    ({ gap }) => -Math.abs(gap),
+  );
   return html(
     "ol",
     { class: "ranking gaps" },

@@ -1,7 +1,6 @@
 // A catalogue's products as cards.
 
 import { field, query } from "../api/graphql.js";
-import { ask } from "../api/server.js";
 import { onlyIf, select } from "../controls/controls.js";
 import { html, note } from "../dom.js";
 import { counted } from "../numbers.js";
@@ -56,15 +55,13 @@ export const productCard = ({ title, price, currency, link, imageUrl, style }, .
 export function productsPanel({ values, extras = () => null, ...words }) {
   const graphql = (offset) =>
     query(field("products", { ...values, first: PAGE, offset }, "totalCount", `nodes { ${PRODUCT} }`));
-  const cardsOf = ({ nodes, totalCount }, end) => ({
-    cards: nodes.map((product) => productCard(product, extras(product))),
-    next: end < totalCount && (async () => cardsOf((await ask(graphql(end))).products, end + PAGE)),
-  });
+  const cardOf = (product) => productCard(product, extras(product));
+  const nextQuery = ({ totalCount }, shown) => shown < totalCount && graphql(shown);
   return panel({
     graphql: graphql(),
     draw: (page) =>
       page.totalCount
-        ? [html("p", { class: "size" }, `${counted(page.totalCount, "product")}.`), pagedCards(cardsOf(page, PAGE))]
+        ? [html("p", { class: "size" }, `${counted(page.totalCount, "product")}.`), pagedCards(page, cardOf, nextQuery)]
         : note("No product in stock fits this."),
     rows: ({ nodes }) => nodes.map(productRow),
     ...words,

@@ -1,9 +1,8 @@
 import { field, query, sliceOf } from "../api/graphql.js";
 import { entry, gender, occasionPills, row } from "../controls/controls.js";
-import { html, note } from "../dom.js";
+import { action, html, note, warning } from "../dom.js";
 import { panel } from "../panel.js";
-import { action } from "../photos/pictures.js";
-import { because } from "../results/advice.js";
+import { because, CLEAR } from "../results/advice.js";
 import { catalogue, catalogueOf, priced, PRODUCT, productCard, productRow, productsPanel } from "../results/products.js";
 import { changeControls } from "../state.js";
 import { catalogues, sliceName } from "../vocabulary.js";
@@ -23,13 +22,19 @@ function outfit({ products, price, fit }, index) {
       { class: "cards tall" },
       products.map((product) => productCard(product)),
     ),
-    because(fit.reasons.slice(0, 2)),
+    because(fit.reasons.filter(({ text }) => text !== fit.abstention).slice(0, 2)),
   );
 }
 
+/** The API gives the best that it can, also from few posts or from the wrong stock. */
+const caveats = (found) => [
+  found[0].fit.abstention && warning(found[0].fit.abstention),
+  found.every(({ fit }) => fit.score < -CLEAR) && warning("Nothing in stock suits this well. These come nearest."),
+];
+
 function outfits(state) {
   const values = { catalogue: catalogueOf(state), ...sliceOf(state), maxPrice: budgetOf(state), first: OUTFITS };
-  const selection = [`products { ${PRODUCT} }`, "price", "fit { score reasons { text effect } }"];
+  const selection = [`products { ${PRODUCT} }`, "price", "fit { score abstention reasons { text effect } }"];
   const release = state.around && action("Without the chosen product", () => changeControls({ around: "" }));
   return panel({
     title: "Outfits",
@@ -39,7 +44,7 @@ function outfits(state) {
     ),
     draw: (found) =>
       found.length
-        ? html("ol", { class: "shop-outfits" }, found.map(outfit))
+        ? [caveats(found), html("ol", { class: "shop-outfits" }, found.map(outfit))]
         : note("The stock cannot make a whole outfit for this wearer and budget."),
     rows: (found) =>
       found.flatMap(({ products }, at) => products.map((one) => ({ outfit: at + 1, ...productRow(one) }))),
@@ -63,7 +68,7 @@ function products(state) {
   const where = { gender: state.gender, maxPrice: budgetOf(state) };
   return productsPanel({
     title: like ? "Similar products" : "Products",
-    lede: ["What is in stock, the best match first. ", like && action("Show all", change({ like: "" }))],
+    lede: [`What is in stock${like || state.search ? ", the best match first" : ""}. `, like && action("Show all", change({ like: "" }))],
     values: { catalogue: catalogueOf(state), text: state.search, like, where },
     extras,
   });
@@ -71,7 +76,7 @@ function products(state) {
 
 export default {
   name: "Catalogue",
-  lacking: () => !catalogues.length && "There is no catalogue. `fkg catalogue add shop products.csv` stores one.",
+  lacking: () => !catalogues.length && "There is no catalogue. To store one, run “fkg catalogue add shop products.csv”.",
   controls: () => [
     occasionPills(["", "Any"]),
     row(

@@ -1,13 +1,12 @@
 import { commonOccasions, gender, occasionPills, phrased, row, select } from "../controls/controls.js";
 import { wordsBox } from "../controls/garments.js";
-import { html } from "../dom.js";
+import { action, html } from "../dom.js";
 import { dropZone, photo, shownPhoto } from "../photos/photo.js";
-import { action } from "../photos/pictures.js";
 import { advice } from "../results/advice.js";
 import { sketch, swatch } from "../sketches/swatches.js";
 import { changeControls } from "../state.js";
 import { attributesOf, capital, categoryOf, dimensionsOn, kindName, members, phraseOf } from "../vocabulary.js";
-import { sliceName, styleName, taxonomy } from "../vocabulary.js";
+import { sliceName, styleName, taxonomy, valueName } from "../vocabulary.js";
 
 /** A link, or Back, may name another outfit than the photo's. */
 const isInPhoto = (wearing = "") => photo?.chosen.wearing === wearing;
@@ -29,9 +28,20 @@ function withCategory(key, category) {
   return colorsOf(category).some(({ name }) => name === color) ? `${category}|color=${color}` : category;
 }
 
-function withColor(key, color) {
-  const [category, ...rest] = key.split("|").filter((part) => !part.startsWith("color="));
-  return [category, color && `color=${color}`, ...rest].filter(Boolean).join("|");
+/** With no `value`, the garment loses that attribute. */
+function withAttribute(key, dimension, value) {
+  const [category, ...rest] = key.split("|").filter((part) => !part.startsWith(`${dimension}=`));
+  return [category, value && `${dimension}=${value}`, ...rest].filter(Boolean).join("|");
+}
+
+/** All that was read of a garment counts in its score, so each detail is shown and can be removed. */
+function details(key, take) {
+  const button = ([dimension, value]) => {
+    const words = valueName(dimension, value);
+    return action(`${words} ×`, () => take(withAttribute(key, dimension)), { "aria-label": `Not ${words}` });
+  };
+  const others = Object.entries(attributesOf(key)).filter(([dimension]) => dimension !== "color");
+  return others.length && html("p", { class: "actions" }, others.map(button));
 }
 
 function editor({ wearing }) {
@@ -54,9 +64,10 @@ function editor({ wearing }) {
       ),
       colors.length > 1 &&
         choice(`color-${at}`, `Color of garment ${at + 1}`, colors, attributesOf(key).color, (one) =>
-          change(keys.with(at, withColor(key, one))),
+          change(keys.with(at, withAttribute(key, "color", one))),
         ),
       action("Remove", () => change(keys.toSpliced(at, 1)), { "aria-label": `Remove ${name}` }),
+      details(key, (changed) => change(keys.with(at, changed))),
     );
   }
   const add = (key) => change([...keys, key]);

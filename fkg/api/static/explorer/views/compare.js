@@ -1,7 +1,7 @@
 import { field, query, sliceOf, STYLE, SUPPORT } from "../api/graphql.js";
 import { FILTERS, filters, occasion, row, unprefixed } from "../controls/controls.js";
 import { detail, garment, garmentSuffix, inWords, listingOf, pooling } from "../controls/garments.js";
-import { html, note } from "../dom.js";
+import { action, html, note, warning } from "../dom.js";
 import { panel, sliceSize } from "../panel.js";
 import { gapChart, legend } from "../results/gaps.js";
 import { changeControls, openLooks } from "../state.js";
@@ -16,17 +16,19 @@ const areAlike = ([one, other]) => FILTERS.every((name) => one[name] === other[n
 const side = (prefix, title) => (state) =>
   html("fieldset", {}, html("legend", {}, title), filters([occasion(prefix)], prefix)(state));
 
-const rowsOf = (differences, at) =>
+/** Where no gap is sure, one warning says so for all the rows. */
+const rowsOf = (differences, at, isAnySure) =>
   differences.map(({ style, gap, leastGap, ...supports }) => ({
     style,
     supports: [supports.this, supports.that],
     fairGap: gap,
-    caution: leastGap <= 0 && "may be chance",
+    caution: isAnySure && leastGap <= 0 && "may be chance",
     onclick: () => openLooks([style.key], SIDES[at]),
   }));
 
 function halves({ moreInThis, moreInThat }, names) {
-  const both = [moreInThis, moreInThat].map(rowsOf);
+  const isAnySure = [...moreInThis, ...moreInThat].some(({ leastGap }) => leastGap > 0);
+  const both = [moreInThis, moreInThat].map((differences, at) => rowsOf(differences, at, isAnySure));
   const half = (rows, ahead) =>
     html(
       "div",
@@ -34,7 +36,11 @@ function halves({ moreInThis, moreInThat }, names) {
       html("h3", {}, `Worn more: ${names[ahead]}`),
       rows.length ? gapChart(rows, "by author", { ahead, others: both.flat() }) : note("Nothing here."),
     );
-  return [legend(names.map(capital)), html("div", { class: "columns" }, both.map(half))];
+  return [
+    !isAnySure && both.flat().length && warning("Every one of these gaps may be chance."),
+    legend(names.map(capital)),
+    html("div", { class: "columns" }, both.map(half)),
+  ];
 }
 
 function differences(state) {
@@ -66,7 +72,7 @@ function suggestions([slice]) {
     const pair = [...new Set([slice[filter] ?? [], all].flat())].slice(0, 2);
     const onclick = () => changeControls(Object.fromEntries(pair.map((value, at) => [SIDES[at] + filter, value])));
     const text = pair.map((value) => sliceName({ [filter]: value })).join(" against ");
-    return pair.length > 1 && html("button", { type: "button", class: "action", onclick }, capital(text));
+    return pair.length > 1 && action(capital(text), onclick);
   }
   return [
     note("The two sides are the same. Change a filter on one of them, or start with:"),

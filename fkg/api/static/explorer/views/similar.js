@@ -1,10 +1,9 @@
 import { sliceOf } from "../api/graphql.js";
 import { filters, occasion } from "../controls/controls.js";
-import { html, note } from "../dom.js";
+import { action, html, note } from "../dom.js";
 import { panel } from "../panel.js";
-import { lookRow, looksQuery, pagedLooks } from "../photos/looks.js";
+import { ABOUT_PICTURES, lookRow, looksQuery, pagedLooks } from "../photos/looks.js";
 import { dropZone, photo, shownPhoto } from "../photos/photo.js";
-import { action } from "../photos/pictures.js";
 import { catalogue, catalogueOf, productsPanel } from "../results/products.js";
 import { swatch } from "../sketches/swatches.js";
 import { changeControls } from "../state.js";
@@ -14,7 +13,7 @@ function looks({ key, embedding }, state) {
   const graphql = looksQuery("similarLooks", { category: categoryOf(key), embedding, ...sliceOf(state) });
   return panel({
     title: "Similar looks",
-    lede: `The looks with a garment most like the ${briefName(key)}. Click one to enlarge it.`,
+    lede: `The looks with a garment most like the ${briefName(key)}. ${ABOUT_PICTURES}`,
     graphql: graphql(),
     draw: (page) => (page.totalCount ? pagedLooks(page, graphql) : note("No look here has such a garment.")),
     rows: ({ nodes }) => nodes.map(lookRow),

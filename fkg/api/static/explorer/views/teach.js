@@ -1,12 +1,12 @@
 import { field, query } from "../api/graphql.js";
 import { ask } from "../api/server.js";
 import { entry, row } from "../controls/controls.js";
-import { awaiting, html, note, show, warning } from "../dom.js";
+import { action, awaiting, html, note, show, warning } from "../dom.js";
 import { counted, percent } from "../numbers.js";
 import { panel } from "../panel.js";
 import { blurWarnings, LOOK, lookCard } from "../photos/looks.js";
-import { action } from "../photos/pictures.js";
 import { changeControls, openLooks } from "../state.js";
+import { fullName, phraseOf } from "../vocabulary.js";
 
 const CONCEPT = "style { key name } saved answers looks precision";
 const [QUESTIONS, LISTED] = [12, 60];
@@ -67,12 +67,20 @@ function questions({ concept, looks, refusal }, text) {
 function teaching(text) {
   const first = Math.min(QUESTIONS + (skipped.get(text)?.length ?? 0), MOST_LOOKS);
   return panel({
-    title: `Does it show ${text}?`,
+    title: `Does “${text}” fit?`,
     lede: "The model is least sure of these marked garments. Answer where you can tell, and leave the others.",
     graphql: query(field("teaching", { text, first }, `concept { ${CONCEPT} }`, `looks { ${LOOK} }`, "refusal")),
     draw: (found) => questions(found, text),
     rows: () => [],
   });
+}
+
+/** Only the words that the taxonomy lacks can be taught: "ankle boots" of "red ankle boots". */
+async function teachingOfWords(text) {
+  const { key } = (await ask(query(field("understand", { style: { text } }, "key")))).understand;
+  if (phraseOf(key)) return teaching(phraseOf(key));
+  const see = action("See the looks", () => openLooks([key]));
+  return note(`The model already reads “${fullName(key)}” from each photo, so there is nothing to teach. `, see);
 }
 
 function concepts() {
@@ -103,5 +111,5 @@ export default {
   name: "Teach",
   controls: () => [row(entry("concept", "Concept", { type: "search", placeholder: "barrel jeans" }))],
   heading: ({ concept }) => (concept ? `Teach a concept: ${concept}` : "Teach a concept"),
-  results: ({ concept }) => (concept ? teaching(concept) : concepts()),
+  results: ({ concept }) => (concept ? awaiting(teachingOfWords(concept), "Reading…") : concepts()),
 };
