@@ -28,6 +28,7 @@ CLOTHES = ("clothing", "role")
 ACCESSORIES = {"shoes": 0, "bag": 0.3}
 MAX_CLOTHES = 6
 CANDIDATES, CHOICES = 200, 8
+MAX_USES = 2
 # A cut-out below this quality would spoil a board.
 MIN_QUALITY = 0.3
 COLOR_SHARE_EXPONENT = 0.35
@@ -58,7 +59,7 @@ class Board(NamedTuple):
 
 
 def find_boards(snapshot: Snapshot, outfits: Sequence[Sequence[Style]], among: Slice) -> list[Board]:
-    """No cut-out is on two of the boards while its garment has another."""
+    """No cut-out is on two of the boards while its garment has another, and none is on more than two."""
     boards, uses = [], Counter[str]()
     for outfit in outfits:
         clothes = [style for style in outfit if _is_of(style, CLOTHES, snapshot.taxonomy)]
@@ -67,12 +68,10 @@ def find_boards(snapshot: Snapshot, outfits: Sequence[Sequence[Style]], among: S
         genders = snapshot.looks["gender"].gather(wearers).drop_nulls().mode().sort()
         narrower = replace(among, gender=among.gender or next(iter(genders), None))
         garments = [
-            BoardGarment(
-                style, style in clothes, sorted(_choices(snapshot, style, narrower), key=lambda one: uses[one.id])
-            )
+            BoardGarment(style, style in clothes, _least_used(_choices(snapshot, style, narrower), uses))
             for style in [*clothes, *_accessories(snapshot, outfit, wearers)]
         ]
-        boards.append(board := Board([one._replace(cutouts=one.cutouts[:CHOICES]) for one in garments]))
+        boards.append(board := Board(garments))
         uses.update(one.cutouts[0].id for one in garments if one.cutouts and (board.id or not one.is_clothing))
     return boards
 
@@ -116,6 +115,10 @@ def _choices(snapshot: Snapshot, style: Style, among: Slice) -> list[BoardCutout
         *(BoardCutout(name, True) for name in own),
         *(BoardCutout(name, False) for name in others if name not in own),
     ]
+
+
+def _least_used(cutouts: Sequence[BoardCutout], uses: Counter[str]) -> list[BoardCutout]:
+    return sorted((one for one in cutouts if uses[one.id] < MAX_USES), key=lambda one: uses[one.id])[:CHOICES]
 
 
 @cached_per_snapshot(maxsize=1000)

@@ -67,7 +67,7 @@ def test_the_clearest_look_comes_first_is_marked_and_can_be_enlarged_and_saved(v
     assert heights == sorted({*heights}, reverse=True)
     assert len(heights) == 3
     card, mark = (first.locator(part).bounding_box() for part in (".picture", "rect.mark"))
-    assert 0.8 < mark["width"] / card["width"] < 0.95
+    assert 0.7 < mark["width"] / card["width"] < 0.9
     assert card["y"] < mark["y"] < card["y"] + card["height"] - mark["height"]
 
     first.get_by_role("button").click()

@@ -55,6 +55,13 @@ def test_the_slices_looks_come_first_and_any_others_fill_in(client):
     assert address(client, "outer") == address(client, "blazer")
 
 
+def test_a_garments_only_cutout_is_on_two_boards_at_most(client):
+    boards = client.ask(
+        "query($outfits: [[StyleInput!]!]!) { boards(outfits: $outfits) { url } }", outfits=3 * [[{"key": "jeans"}]]
+    )
+    assert [bool(board["url"]) for board in boards] == [True, True, False]
+
+
 def test_boards_vary_have_the_usual_shoes_and_bag_and_tell_what_is_from_elsewhere(client):
     outfits = '[[{key: "shirt"}, {key: "shorts"}], [{key: "shirt"}, {key: "pants"}]]'
     garments = "garments { style { key } cutouts { id inSlice } }"
