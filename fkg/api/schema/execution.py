@@ -57,7 +57,7 @@ def load_executor(
         simple_styles(snapshot)  # The slowest thing to derive, so no light request should be the first to need it.
         load_recommender(snapshot)
         for catalogue in catalogues.values():
-            _ = catalogue.candidates
+            catalogue.prepare()
     return partial(_execute, partial(Context, graph, snapshot, edges, catalogues, worker))
 
 

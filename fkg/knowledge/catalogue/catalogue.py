@@ -13,8 +13,9 @@ from fkg.domain.products import FoundProduct
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.catalogue.table import NO_GARMENT, known_style
-from fkg.knowledge.recommend.candidates import Candidates
+from fkg.knowledge.recommend.candidates import Candidates, numbered
 from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.rules.rulebook import search_titles
 from fkg.knowledge.snapshot.mapped_table import MappedTable
 from fkg.knowledge.snapshot.snapshot import Mask, Numbers
 
@@ -77,6 +78,17 @@ class Catalogue:
         styles = sorted({style.in_color for style in self.styles.values() if style})
         return Candidates.of(self.taxonomy, [*map(DescribedGarment, styles)])
 
+    @cached_property
+    def _kinds(self) -> tuple[list[str | None], Numbers]:
+        """The distinct categories and groups, with None for no garment, and the position of each product's."""
+        kind_of = {key: style.category if style else None for key, style in self.styles.items()}
+        return numbered([*map(kind_of.__getitem__, self.table["style"].to_list())])
+
+    def prepare(self) -> None:
+        """Derives what the first questions would otherwise wait for."""
+        _ = self._kinds, self.genders, self.candidates.parts, self.plain_candidates.parts
+        search_titles(self.candidates)
+
     def summary(self) -> CatalogueSummary:
         table = self.table
         counts = self.of_kinds().sum(), table["in_stock"].sum(), table["photo_key"].count()
@@ -89,10 +101,9 @@ class Catalogue:
         """Whether each product is surely of one of these categories or groups, or with none, a garment at all."""
         if kinds not in self._of_kinds:
             wanted = {*self.taxonomy.members(*kinds or self.taxonomy.groups)}
-            categories = {style.category for style in self.styles.values() if style}
-            fitting = {category for category in categories if wanted.issuperset(self.taxonomy.members(category))}
-            keys = [key for key, style in self.styles.items() if style and style.category in fitting]
-            self._of_kinds[kinds] = self.passing(pl.col("style").is_in(keys))
+            names, codes = self._kinds
+            fits = [name is not None and wanted.issuperset(self.taxonomy.members(name)) for name in names]
+            self._of_kinds[kinds] = np.array(fits, bool).take(codes)
         return self._of_kinds[kinds]
 
     def passing(self, condition: pl.Expr) -> Mask:

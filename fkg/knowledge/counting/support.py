@@ -12,6 +12,8 @@ from fkg.knowledge.counting.look_matrix import LookMatrix
 from fkg.knowledge.snapshot.snapshot import Numbers
 
 Rank = Literal["weight", "distinctiveness"]
+# The columns of a table of facts. Many small steps take far less time on arrays than on a DataFrame.
+FactArrays = dict[str, Numbers]
 
 Z_95 = 1.96
 # A pseudo-count that is added to both sides of a lift, so that chance among a few looks cannot rank first.
@@ -72,11 +74,16 @@ def frequent_sparse_facts(counts: SparseCounts, matrix: LookMatrix, min_posts: i
 
     plain = cells(counts.looks, counts.post_repeats, counts.visibility)
     discounted = cells(counts.discounted_looks, counts.discounted_post_repeats, counts.discounted_visibility)
-    return _facts(sets, columns, plain.looks - at(counts.author_repeats), plain, discounted)
+    facts = _facts(plain.looks - at(counts.author_repeats), plain, discounted)
+    return pl.DataFrame({"set": sets, "column": columns, **facts})
 
 
 def facts_at(counts: Counts, wider: Counts, sets: Numbers, columns: Numbers) -> pl.DataFrame:
     """The cells (sets[i], columns[i]), against the one set of `wider`."""
+    return pl.DataFrame({"set": sets, "column": columns, **fact_arrays_at(counts, wider, sets, columns)})
+
+
+def fact_arrays_at(counts: Counts, wider: Counts, sets: Numbers, columns: Numbers) -> FactArrays:
     plain, discounted = (
         CellCounts(
             here.looks[sets, columns],
@@ -86,16 +93,14 @@ def facts_at(counts: Counts, wider: Counts, sets: Numbers, columns: Numbers) -> 
         )
         for here, there in [(counts, wider), (counts.discounted, wider.discounted)]
     )
-    return _facts(sets, columns, counts.authors[sets, columns], plain, discounted)
+    return _facts(counts.authors[sets, columns], plain, discounted)
 
 
 def discounted_lifts_at(counts: Counts, wider: Counts, sets: Numbers | int, columns: Numbers) -> Numbers:
     return ratio(_shares_at(counts.discounted, sets, columns), _shares_at(wider.discounted, 0, columns))
 
 
-def _facts(
-    sets: Numbers, columns: Numbers, authors: Numbers, plain: CellCounts, discounted: CellCounts
-) -> pl.DataFrame:
+def _facts(authors: Numbers, plain: CellCounts, discounted: CellCounts) -> FactArrays:
     """Beside its support, a fact has the evidence for it, all discounted: `successes` in `trials`, and `usual`."""
     share, discounted_share = _share(plain.looks, plain.total), _share(discounted.looks, discounted.total)
     total = np.maximum(discounted.total, discounted.looks)
@@ -115,7 +120,7 @@ def _facts(
         "upper_bound": np.minimum(upper, 1.0),
     }
     evidence = {"successes": discounted.posts.astype(float), "trials": trials, "usual": discounted.usual}
-    return pl.DataFrame({"set": sets, "column": columns, **support, **evidence})
+    return support | evidence
 
 
 def _shares_at(tally: Tally, sets: Numbers | int, columns: Numbers) -> Numbers:

@@ -1,19 +1,21 @@
 """Falls back on ever broader slices where a slice has seen too little."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import polars as pl
+import numpy as np
 
 from fkg.knowledge.counting.filters import Slice
+from fkg.knowledge.counting.support import FactArrays
+from fkg.knowledge.recommend.log_ratios import StylePairs
 from fkg.knowledge.recommend.simple_styles import SimpleStyles
-from fkg.knowledge.snapshot.snapshot import Snapshot, cached_per_snapshot
+from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot
 
 # A gender is given up only if it has fewer looks than this: that men wear no dresses is knowledge, not a gap in it.
 MIN_LOOKS_OF_GENDER = 50
 
 # One of those in log_ratios.py.
-Measure = Callable[[Snapshot, SimpleStyles, Slice, pl.DataFrame], pl.DataFrame]
+Measure = Callable[[Snapshot, SimpleStyles, Slice, StylePairs], FactArrays]
 
 
 def backoff_slices(snapshot: Snapshot, among: Slice, keep_occasion: bool) -> list[Slice]:
@@ -34,18 +36,20 @@ def backoff_slices(snapshot: Snapshot, among: Slice, keep_occasion: bool) -> lis
 
 
 def measure_with_backoff(
-    snapshot: Snapshot, styles: SimpleStyles, pairs: pl.DataFrame, measure: Measure, slices: Iterable[Slice]
-) -> pl.DataFrame:
+    snapshot: Snapshot, styles: SimpleStyles, pairs: StylePairs, measure: Measure, slices: Sequence[Slice]
+) -> FactArrays:
     """Each pair's fact in the first slice where it is not `rare`, or else the last. `step` is that slice's index."""
-    settled = []
-    for step, among in enumerate(slices):
-        facts = measure(snapshot, styles, among, pairs).with_columns(step=step)
-        settled.append(facts.filter(~pl.col("rare")))
-        rare = facts.filter("rare")
-        pairs = rare["given", "other"]
-        if pairs.is_empty():
-            break
-    return pl.concat([*settled, rare])
+    facts = measure(snapshot, styles, slices[0], pairs) | {"step": np.zeros(len(pairs.other), int)}
+    for step, among in enumerate(slices[1:], 1):
+        if len(rare := np.flatnonzero(facts["rare"])):
+            overwrite(facts, rare, measure(snapshot, styles, among, pairs.at(rare)))
+            facts["step"][rare] = step
+    return facts
+
+
+def overwrite(facts: FactArrays, rows: Numbers, broader: FactArrays) -> None:
+    for name, values in broader.items():
+        facts[name][rows] = values
 
 
 @cached_per_snapshot(maxsize=8)

@@ -1,12 +1,13 @@
 """Many garments in arrays, so that they can be scored and ordered at once."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 import polars as pl
+from cachetools import LRUCache
 from scipy.sparse import csr_array
 
 from fkg.domain.styles import Style
@@ -17,12 +18,17 @@ from fkg.knowledge.recommend.simple_styles import parts_of
 from fkg.knowledge.recommend.titles.shop_words import MAX_CHARACTERS, any_of
 from fkg.knowledge.snapshot.snapshot import Mask, Numbers
 
+Value = TypeVar("Value", bound=Hashable)
+
 # The codes in `Candidates.gender`.
 GENDERS = (None, "female", "male")
 # What the second garment of a category and colour loses in the order. Later ones lose more, by a logarithm.
 SAME_COLOR = 0.5
 # Likewise for the second of a category.
 SAME_CATEGORY = 0.25
+CACHED_MASKS = 256
+# A call to Polars takes longer than searching this many titles one by one.
+FEW_TITLES = 8
 
 
 class Candidates:
@@ -30,18 +36,23 @@ class Candidates:
         self._garments = garments
         self.vectors = vectors
         # The distinct styles, and the position among them of each garment's.
-        self.styles, self.style = _numbered([garment.style for garment in garments])
+        self.styles, self.style = numbered([garment.style for garment in garments])
         self.gender = np.array([GENDERS.index(garment.gender) for garment in garments], np.int8)
         self.for_child = np.array([garment.for_child for garment in garments], bool)
         # Likewise for each distinct style: its category or group, and that with its colour.
-        self.kinds, self.kind = _numbered([Style(style.category) for style in self.styles])
-        self.in_colors, self.in_color = _numbered([style.in_color for style in self.styles])
-        # The distinct simple styles, and which of them each style is made of.
-        parts = [*map(parts_of, self.styles)]
-        self.parts, columns = _numbered([*chain(*parts)])
-        cells = np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, parts)])
-        self.has_part = csr_array(cells, (len(parts), len(self.parts)))
+        self.kinds, self.kind = numbered([Style(style.category) for style in self.styles])
+        self.in_colors, self.in_color = numbered([style.in_color for style in self.styles])
         self._titled: dict[str, Mask] = {}
+        # For the rules to keep which garments they are about.
+        self.masks = LRUCache[Hashable, Mask](CACHED_MASKS)
+
+    @cached_property
+    def parts(self) -> tuple[list[Style], csr_array]:
+        """The distinct simple styles, and which of them each style is made of."""
+        of_styles = [*map(parts_of, self.styles)]
+        parts, columns = numbered([*chain(*of_styles)])
+        cells = np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, of_styles)])
+        return parts, csr_array(cells, (len(of_styles), len(parts)))
 
     @classmethod
     def of(cls, taxonomy: Taxonomy, garments: Sequence[DescribedGarment], vectors: Numbers | None = None) -> Self:
@@ -55,12 +66,18 @@ class Candidates:
     def titled(self, listed: str) -> Mask:
         """Whether each title has one of the listed words. The array is cached, so it must not be changed."""
         if listed not in self._titled:
-            self._titled[listed] = self._titles.str.contains(f"(?i){any_of(listed).pattern}").to_numpy()
+            pattern = any_of(listed)
+            self._titled[listed] = (
+                self._titles.str.contains(pattern.pattern).to_numpy()
+                if len(self) > FEW_TITLES
+                else np.array([bool(pattern.search(title)) for title in self._titles.to_list()], bool)
+            )
         return self._titled[listed]
 
     @cached_property
     def _titles(self) -> pl.Series:
-        return pl.Series([(one.text or one.style.phrase)[:MAX_CHARACTERS] for one in self._garments], dtype=pl.String)
+        titles = [(one.text or one.style.phrase)[:MAX_CHARACTERS].lower() for one in self._garments]
+        return pl.Series(titles, dtype=pl.String)
 
     def __len__(self) -> int:
         return len(self._garments)
@@ -80,18 +97,20 @@ class Candidates:
             order = order[scores[order] >= np.partition(scores[order], -first)[-first] - most_lost]
         order = order[np.argsort(-scores[order], kind="stable")]
         styles = self.style[order if rows is None else rows[order]]
-        lost = SAME_COLOR * np.log2(_nth(self.in_color[styles])) + SAME_CATEGORY * np.log2(_nth(self.kind[styles]))
+        lost = SAME_COLOR * np.log2(occurrences(self.in_color[styles]))
+        lost += SAME_CATEGORY * np.log2(occurrences(self.kind[styles]))
         varied: Numbers = order[np.argsort(variety * lost - scores[order], kind="stable")[:first]]
         return varied
 
 
-def _numbered(styles: Sequence[Style]) -> tuple[list[Style], Numbers]:
-    numbers: dict[Style, int] = {}
-    positions = np.array([numbers.setdefault(style, len(numbers)) for style in styles], np.int32)
+def numbered(values: Sequence[Value]) -> tuple[list[Value], Numbers]:
+    """The distinct values, and the position of each value among them."""
+    numbers: dict[Value, int] = {}
+    positions = np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int32)
     return [*numbers], positions
 
 
-def _nth(labels: Numbers) -> Numbers:
+def occurrences(labels: Numbers) -> Numbers:
     """For each label, 1 if it is the first of its value, 2 if it is the second, and so on."""
     # A stable sort of small integers takes linear time.
     order = np.argsort(labels.astype(np.min_scalar_type(labels.max(initial=0))), kind="stable")

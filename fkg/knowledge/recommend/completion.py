@@ -22,7 +22,8 @@ from fkg.knowledge.recommend.rules.dress_code import dress_code_effects
 from fkg.knowledge.recommend.rules.mismatches import early_accessories, mismatches
 from fkg.knowledge.recommend.rules.rulebook import rulebook
 from fkg.knowledge.recommend.rules.wearer import Wearer, usual_gender
-from fkg.knowledge.recommend.scoring import OutfitScore, OutfitScorer, ScoreTerm, ScoreWeights, clash
+from fkg.knowledge.recommend.score_terms import ScoreTerm
+from fkg.knowledge.recommend.scoring import OutfitScore, OutfitScorer, ScoreWeights, clash
 from fkg.knowledge.recommend.simple_styles import parts_of
 from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot
 
@@ -166,8 +167,9 @@ class OutfitCompleter:
     def pairing_scores(self, candidates: Candidates, rows: Numbers | None = None) -> Numbers:
         """The part of `scores` that depends on what is worn."""
         chosen = slice(None) if rows is None else rows
+        paired = self._paired(candidates)  # This comes first, since it also counts what the exclusions need.
         is_excluded = np.take([bool(self._why_excluded(kind.category)) for kind in candidates.kinds], candidates.kind)
-        scores = np.where(is_excluded, -np.inf, self._paired(candidates)).astype(np.float32)[candidates.style[chosen]]
+        scores = np.where(is_excluded, -np.inf, paired).astype(np.float32)[candidates.style[chosen]]
         if self._wearing:
             partners = partners_of(self._snapshot, embed_garments(self._taxonomy, self._wearing))
             fits = compatibilities(candidates.vectors[chosen], partners)
@@ -206,14 +208,14 @@ class OutfitCompleter:
     def _alone(self, candidates: Candidates, same_dimensions: bool) -> Numbers:
         """For each distinct style. Its score is a sum over its simple styles, so each of those is measured once."""
         evidence, damping = self._scorer.evidence, np.array(self._weights.attributes)
-        parts = evidence.mixes(candidates.parts)
+        parts, has_part = evidence.parts_in(candidates)
         effects = np.zeros(len(parts.level))
         for kind in self._scorer.own_kinds:
             effects += evidence.mixed_log_ratios(kind, None, parts)[0] * damping[parts.level]
         attributes = candidates.styles[0].level if same_dimensions else 0
         counts = parts.level / attributes if attributes else parts.level == 0
         popularity = evidence.mixed_log_ratios(FactKind.POPULARITY, None, parts)[0] * counts
-        of_styles: Numbers = candidates.has_part @ (effects + self._popularity * popularity)
+        of_styles: Numbers = has_part @ (effects + self._popularity * popularity)
         return of_styles
 
     def _paired(self, candidates: Candidates) -> Numbers:
@@ -221,12 +223,13 @@ class OutfitCompleter:
         if not self._wearing:
             return np.zeros(len(candidates.styles))
         evidence, damping = self._scorer.evidence, np.array(self._weights.attributes)
-        of_worn, parts = [parts_of(garment.style) for garment in self._wearing], evidence.mixes(candidates.parts)
+        parts, has_part = evidence.parts_in(candidates)
+        of_worn = [parts_of(garment.style) for garment in self._wearing]
         given, shares = evidence.mixes([*chain(*of_worn)]), np.repeat(self._shares, [*map(len, of_worn)])
         pairings = (
             evidence.mixed_log_ratios(FactKind.PAIRING, given, parts) * damping[given.level[:, None] + parts.level]
         )
-        of_styles: Numbers = candidates.has_part @ (shares @ pairings)
+        of_styles: Numbers = has_part @ (shares @ pairings)
         return of_styles
 
     def _why_excluded(self, kind: str) -> str | None:
@@ -253,7 +256,7 @@ class OutfitCompleter:
     def _unlikely_layers(self) -> set[str]:
         categories, group_of = self._snapshot.categories, self._taxonomy.group_of
         worn = [self._scorer.main_category(garment.style) for garment in self._wearing]
-        if not worn:
+        if not (worn := [one for one in worn if any(group_of[one] in groups for groups in LAYERED_GROUPS)]):
             return set()
         # A plain category's column is its position.
         pairings = self._scorer.evidence.log_ratios(

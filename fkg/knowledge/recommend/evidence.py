@@ -1,35 +1,36 @@
 """The counted evidence in one slice, on simple styles: at the occasion, on the wearer and with each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
-import polars as pl
 from cachetools import LRUCache
 from scipy.sparse import csr_array
 
 from fkg.domain.styles import Style
 from fkg.knowledge.concepts.matching import garments_fitting
+from fkg.knowledge.counting.attribute_matrix import OTHER_HALF
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.counting.support import Support, facts_at
+from fkg.knowledge.counting.support import FactArrays
 from fkg.knowledge.queries.summary import occasion_phrase
 from fkg.knowledge.recommend import log_ratios
-from fkg.knowledge.recommend.backoff import Measure, backoff_slices, measure_with_backoff
-from fkg.knowledge.recommend.log_ratios import ENOUGH_POSTS, MAX_LOG_RATIO, slice_counts
+from fkg.knowledge.recommend.backoff import Measure, backoff_slices, measure_with_backoff, overwrite
+from fkg.knowledge.recommend.candidates import Candidates
+from fkg.knowledge.recommend.log_ratios import ENOUGH_POSTS, MAX_LOG_RATIO, StylePairs, slice_counts
 from fkg.knowledge.recommend.rules.rulebook import rulebook
-from fkg.knowledge.recommend.simple_styles import SimpleStyles, simple_styles
-from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot
+from fkg.knowledge.recommend.simple_styles import simple_styles
+from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot, cached_per_snapshot
 
 # At an occasion, any category is expected on at least this share of the looks, so that its absence says something.
 LEAST_EXPECTED_SHARE = 0.02
-# A category counts against a gender only by as much as its log ratio is below this. Women do wear shirts.
-UNUSUAL_FOR_GENDER = -1.0
 # A member with less than this share of its group is left out of the mix.
 LEAST_SHARE_OF_MIX = 0.05
-CACHED_ROWS = 512
+CACHED_ROWS, CACHED_MIXES = 512, 64
 
 
 class FactKind(IntEnum):
@@ -48,26 +49,21 @@ class Mixes(NamedTuple):
     """Simple styles, each of which is one column, or a mix of those of its group's members."""
 
     columns: Numbers
-    # A row for each simple style, with its share of each of `columns`.
-    shares: csr_array
+    # Each column's share of its simple style, and the position of each simple style's first column.
+    shares: Numbers
+    starts: Numbers
     level: Numbers
 
-
-def _measure_wearer(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
-    """The other style's category on the slice's gender, against everyone."""
-    other = pairs["other"].to_numpy()
-    here, everyone = slice_counts(snapshot, among, styles.matrix, True), slice_counts(snapshot, Slice(), styles.matrix)
-    facts = facts_at(here, everyone, np.zeros_like(other), other)
-    facts = facts.with_columns(*pairs, expected=pl.col("trials") * pl.col("usual"), rare=False)
-    log_ratio = ((pl.col("successes") + 1) / (pl.col("expected") + 1)).log() - UNUSUAL_FOR_GENDER
-    return facts.with_columns(log_ratio=log_ratio.clip(-MAX_LOG_RATIO, 0) * (styles.level[other] == 0))
+    def means(self, values: Numbers) -> Numbers:
+        """For each row of values by column, the mean of each simple style's."""
+        return np.add.reduceat(values * self.shares, self.starts, axis=1)
 
 
 MEASURES: dict[FactKind, Measure] = {
     FactKind.OCCASION: log_ratios.measure_occasion,
     FactKind.PAIRING: log_ratios.measure_pairing,
     FactKind.POPULARITY: log_ratios.measure_popularity,
-    FactKind.WEARER: _measure_wearer,
+    FactKind.WEARER: log_ratios.measure_wearer,
 }
 
 
@@ -88,82 +84,89 @@ class Evidence:
         similar = similar_occasion(self._snapshot, self._among)
         return f"{cause} Ingest more, or ask {f'with the occasion {similar}' if similar else 'without the occasion'}."
 
+    def is_group(self, style: Style) -> bool:
+        return style.category not in self._snapshot.taxonomy.categories
+
     def columns_of(self, part: Style) -> list[tuple[int, float]]:
         """A simple style's column, or else those of its group's members, each with its share."""
+        if not self.is_group(part):
+            return [(self.styles.column_of(part), 1.0)]
         mix = self.mix(part if part.estimated else Style(part.category))
         return [(self.styles.column_of(part._replace(category=category)), share) for category, share in mix]
 
     def mixes(self, parts: Sequence[Style]) -> Mixes:
-        cells = [(number, *cell) for number, part in enumerate(parts) for cell in self.columns_of(part)]
-        rows, columns, shares = map(np.array, zip(*cells, strict=True))
-        level = np.array([part.level + part.estimated for part in parts])
-        return Mixes(columns, csr_array((shares, (rows, np.arange(len(rows))))), level)
+        of_parts = [*map(self.columns_of, parts)]
+        columns, shares = map(np.array, zip(*chain(*of_parts), strict=True))
+        starts = np.cumsum([0, *map(len, of_parts[:-1])])
+        return Mixes(columns, shares, starts, self.styles.level[columns[starts]])
+
+    def parts_in(self, candidates: Candidates) -> tuple[Mixes, csr_array]:
+        """Their distinct simple styles, and which of those each style is made of. None may be estimated."""
+        parts, has_part = candidates.parts
+        cached = _cached_mixes(self._snapshot).setdefault(candidates, LRUCache(CACHED_MIXES))
+        # The slice matters only by the members that it gives each group.
+        members = tuple(tuple(self.mix(kind)) for kind in candidates.kinds if self.is_group(kind))
+        if members not in cached:
+            cached[members] = self.mixes(parts)
+        return cached[members], has_part
 
     def mixed_log_ratios(self, kind: FactKind, given: Mixes | None, others: Mixes) -> Numbers:
         """A row for each given simple style, or just one. The ratio of a mix is the mean of its members'."""
         ratios = np.exp(self.log_ratios(kind, given.columns.tolist() if given else [0], others.columns), dtype=float)
-        mixed: Numbers = np.log((given.shares @ ratios if given else ratios) @ others.shares.T)
+        mixed: Numbers = np.log(others.means(given.means(ratios.T).T if given else ratios))
         return mixed
 
-    def facts(self, kind: FactKind, pairs: pl.DataFrame) -> pl.DataFrame:
-        """A row for each pair of a `given` and an `other` column, with its support and `log_ratio`."""
-        facts, level = self._measured(kind, pairs), self.styles.level
-        given, other = facts["given"].to_numpy(), facts["other"].to_numpy()
-        log_ratio, expected = pl.col("log_ratio"), pl.col("expected")
-        is_plain = pl.Series(level[given] + level[other] == 0)
+    def facts(self, kind: FactKind, pairs: StylePairs) -> FactArrays:
+        """For each pair its support, its `log_ratio`, and how it was measured."""
+        facts, (given, other) = self._measured(kind, pairs), pairs
+        log_ratio, expected = facts["log_ratio"], facts["expected"]
+        level = self.styles.level[given] + self.styles.level[other]
         if kind == FactKind.OCCASION:
             # A graph with no saris does not show where they are not worn.
             is_common = ~self._are_of(other, rulebook().garments["traditional"].categories)
-            expected = pl.max_horizontal(expected, pl.col("trials") * LEAST_EXPECTED_SHARE * is_common)
+            expected = np.maximum(expected, facts["trials"] * LEAST_EXPECTED_SHARE * is_common)
         if kind in (FactKind.OCCASION, FactKind.PAIRING):
             # The usual smoothing would forgive a category that was expected and never seen.
-            unseen = (pl.col("count") == 0) & is_plain
-            log_ratio = pl.when(unseen).then((-expected.log1p()).clip(-MAX_LOG_RATIO)).otherwise(log_ratio)
-        is_exempt = self._are_of(other, rulebook().worn_anywhere)
-        if kind == FactKind.OCCASION:
-            log_ratio = pl.when(is_exempt).then(log_ratio.clip(0)).otherwise(log_ratio)
-        if kind == FactKind.PAIRING:
-            is_exempt = (is_exempt | self._are_of(given, rulebook().worn_anywhere)) & is_plain
-            log_ratio = pl.when(is_exempt).then(log_ratio.clip(0)).otherwise(log_ratio)
-            # Two mixes may share a member, which says nothing.
-            log_ratio *= pl.Series(self.styles.category[given] != self.styles.category[other])
-        seen = pl.max_horizontal("successes", expected)
-        return facts.select(
-            *("given", "other", *Support._fields, "rare", "step", "pooled"),
-            kind=pl.lit(kind, pl.Int64),
-            level=pl.Series(level[given] + level[other], dtype=pl.Int64),
-            log_ratio=log_ratio,
-            confidence=seen / (seen + ENOUGH_POSTS),
-        )
+            unseen = (facts["count"] == 0) & (level == 0)
+            log_ratio = np.where(unseen, np.maximum(-np.log1p(expected), -MAX_LOG_RATIO), log_ratio)
+            is_exempt = self._are_of(other, rulebook().worn_anywhere)
+            if kind == FactKind.PAIRING:
+                is_exempt = (is_exempt | self._are_of(given, rulebook().worn_anywhere)) & (level == 0)
+                # Two mixes may share a member, which says nothing.
+                log_ratio *= self.styles.category[given] != self.styles.category[other]
+            log_ratio = np.where(is_exempt, np.maximum(log_ratio, 0), log_ratio)
+        seen = np.maximum(facts["successes"], expected)
+        return facts | {"level": level, "log_ratio": log_ratio, "confidence": seen / (seen + ENOUGH_POSTS)}
 
     def log_ratios(self, kind: FactKind, given: Sequence[int], others: Numbers) -> Numbers:
         """Those of `facts`, with a row for each given column. They are cached. None of `others` may be estimated."""
         cached, width = _cached_rows(self._snapshot), len(simple_styles(self._snapshot).style)
         keys = [(self._among, kind, self.styles.style[column]) for column in given]
         rows = np.array([cached[key] if key in cached else np.full(width, np.nan, np.float32) for key in keys])
-        if (missing := np.isnan(rows[:, others]).nonzero())[0].size:
-            pairs = pl.DataFrame({"given": np.take(given, missing[0]), "other": others[missing[1]]}).unique()
-            facts = self.facts(kind, pairs.cast(pl.Int64))
-            for key, column, row in zip(keys, given, rows, strict=True):
-                measured = facts.filter(given=column)
-                row[measured["other"]] = measured["log_ratio"]
-                cached[key] = row.copy()
+        if np.isnan(rows[:, others]).any():
+            # The plain categories are measured too. They take no further counting, and are soon asked for.
+            wanted = np.union1d(others, np.arange(len(self._snapshot.categories)))
+            row, position = np.isnan(rows[:, wanted]).nonzero()
+            pairs = StylePairs(np.take(given, row), wanted[position])
+            rows[row, pairs.other] = self.facts(kind, pairs)["log_ratio"]
+            cached.update(zip(keys, map(np.copy, rows), strict=True))
         return rows[:, others]
 
-    def _are_of(self, columns: Numbers, categories: Sequence[str]) -> pl.Series:
-        return pl.Series(np.isin(self.styles.category[columns], self._snapshot.positions(*categories)))
+    def _are_of(self, columns: Numbers, categories: Sequence[str]) -> Mask:
+        is_named = np.zeros(len(self._snapshot.categories), bool)
+        is_named[self._snapshot.positions(*categories)] = True
+        return is_named.take(self.styles.category[columns])
 
-    def _measured(self, kind: FactKind, pairs: pl.DataFrame) -> pl.DataFrame:
+    def _measured(self, kind: FactKind, pairs: StylePairs) -> FactArrays:
         """A rare pair of attributes on the two halves of the body is `pooled` over all the garments that have them."""
         measure = partial(measure_with_backoff, self._snapshot, self.styles, slices=self.slices[kind])
-        facts = measure(pairs, MEASURES[kind]).with_columns(pooled=False)
-        given, other = facts["given"].to_numpy(), facts["other"].to_numpy()
-        upper, lower = self.styles.is_attribute_on["upper"], self.styles.is_attribute_on["lower"]
-        on_both_halves = upper[given] & lower[other] | lower[given] & upper[other]
-        if not (to_pool := facts["rare"] & pl.Series(on_both_halves)).any():
-            return facts
-        pooled = measure(facts.filter(to_pool)["given", "other"], log_ratios.measure_halves)
-        return pl.concat([facts.filter(~to_pool), pooled.with_columns(pooled=True)])
+        facts = measure(pairs, MEASURES[kind]) | {"pooled": np.zeros(len(pairs.other), bool)}
+        is_on = self.styles.is_attribute_on
+        for half, other_half in OTHER_HALF.items():
+            if len(rows := np.flatnonzero(facts["rare"] & is_on[half][pairs.given] & is_on[other_half][pairs.other])):
+                overwrite(facts, rows, measure(pairs.at(rows), partial(log_ratios.measure_halves, half)))
+                facts["pooled"][rows] = True
+        return facts
 
 
 def why_too_few_posts(snapshot: Snapshot, among: Slice) -> str | None:
@@ -203,6 +206,11 @@ def _mix(snapshot: Snapshot, slices: Sequence[Slice], style: Style) -> list[MixM
 @cached_per_snapshot(maxsize=1)
 def _cached_rows(_: Snapshot) -> LRUCache[tuple[Slice, FactKind, Style], Numbers]:
     return LRUCache(CACHED_ROWS)
+
+
+@cached_per_snapshot(maxsize=1)
+def _cached_mixes(_: Snapshot) -> WeakKeyDictionary[Candidates, LRUCache[Hashable, Mixes]]:
+    return WeakKeyDictionary()
 
 
 @cached_per_snapshot(maxsize=64)

@@ -3,12 +3,12 @@
 A fact is about simple styles. What is expected of one with an attribute follows from the facts about the plain
 categories. So a garment's log ratios add up, as in naive Bayes, without counting its category again for each attribute.
 
-Each measure takes `pairs`, the columns of a `given` and an `other` simple style. It adds to each pair its support, its
-`log_ratio`, and whether it is `rare`.
+Each measure gives for each of its `pairs`, in their order, the support, the `log_ratio`, and whether it is `rare`.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-import polars as pl
 
 from fkg.knowledge.counting.attribute_matrix import OTHER_HALF, attribute_matrix
 from fkg.knowledge.counting.counts import Counts, SparseCounts
@@ -16,7 +16,7 @@ from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.look_matrix import LookMatrix
 from fkg.knowledge.counting.look_sets import LookSets
 from fkg.knowledge.counting.named_style_matrix import ExtendedStyleMatrix
-from fkg.knowledge.counting.support import discounted_lifts_at, facts_at, ratio
+from fkg.knowledge.counting.support import FactArrays, discounted_lifts_at, fact_arrays_at, ratio
 from fkg.knowledge.recommend.simple_styles import SimpleStyles
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapshot
 
@@ -25,33 +25,54 @@ from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot, cached_per_snapsh
 ENOUGH_POSTS = 5
 # No one fact counts for more than a factor of 20.
 MAX_LOG_RATIO = 3.0
+# A category counts against a gender only by as much as its log ratio is below this. Women do wear shirts.
+UNUSUAL_FOR_GENDER = -1.0
 # A question that takes more looks than this has all pairs counted and cached, since a broad slice is soon asked again.
 CACHE_PAIRS_ABOVE = 1_500_000
 # One that takes more than this for a few garments has each one's counts cached.
 CACHE_COLUMNS_ABOVE, FEW_COLUMNS = 10_000, 16
 
 
-def measure_occasion(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
+class StylePairs(NamedTuple):
+    """The columns of two simple styles. A fact about one style is about the `other`."""
+
+    given: Numbers
+    other: Numbers
+
+    def at(self, rows: Numbers) -> "StylePairs":
+        return StylePairs(self.given[rows], self.other[rows])
+
+
+def measure_occasion(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: StylePairs) -> FactArrays:
     """The other style at the slice's occasion, against the same slice anywhere."""
-    other = pairs["other"].to_numpy()
+    other = pairs.other
     here, anywhere = _here_and_anywhere(snapshot, among, styles.matrix)
     explained = np.where(styles.level[other], discounted_lifts_at(here, anywhere, 0, styles.category[other]), 1)
-    return _with_log_ratios(pairs, facts_at(here, anywhere, np.zeros_like(other), other), explained)
+    return _with_log_ratios(_facts_of_slice(here, anywhere, other), explained)
 
 
-def measure_popularity(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
+def measure_popularity(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: StylePairs) -> FactArrays:
     """The other style against the average category. One that nobody has worn is unknown, not bad, so it only adds."""
-    categories, other = np.arange(len(snapshot.categories)), pairs["other"].to_numpy()
     here, anywhere = _here_and_anywhere(snapshot, among, styles.matrix)
-    average = facts_at(here, anywhere, np.zeros_like(categories), categories)["discounted_share"].mean()
-    facts = facts_at(here, anywhere, np.zeros_like(other), other).with_columns(usual=pl.lit(average))
-    log_ratio = (pl.col("successes") / (pl.col("expected") + ENOUGH_POSTS)).log1p()
-    return _with_log_ratios(pairs, facts).with_columns(log_ratio=log_ratio)
+    average = _facts_of_slice(here, anywhere, np.arange(len(snapshot.categories)))["discounted_share"].mean()
+    facts = _with_log_ratios(
+        _facts_of_slice(here, anywhere, pairs.other) | {"usual": np.full(len(pairs.other), average)}
+    )
+    return facts | {"log_ratio": np.log1p(facts["successes"] / (facts["expected"] + ENOUGH_POSTS))}
 
 
-def measure_pairing(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
+def measure_wearer(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: StylePairs) -> FactArrays:
+    """The other style's category on the slice's gender, against everyone."""
+    here, everyone = slice_counts(snapshot, among, styles.matrix, True), slice_counts(snapshot, Slice(), styles.matrix)
+    facts = _with_log_ratios(_facts_of_slice(here, everyone, pairs.other))
+    log_ratio = np.log((facts["successes"] + 1) / (facts["expected"] + 1)) - UNUSUAL_FOR_GENDER
+    log_ratio = log_ratio.clip(-MAX_LOG_RATIO, 0) * (styles.level[pairs.other] == 0)
+    return facts | {"log_ratio": log_ratio, "rare": np.zeros(len(log_ratio), bool)}
+
+
+def measure_pairing(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: StylePairs) -> FactArrays:
     """The other style on those who wear the given one, against the whole slice."""
-    given, other = pairs["given"].to_numpy(), pairs["other"].to_numpy()
+    given, other = pairs
     plain_given, plain_other = styles.category[given], styles.category[other]
     rows, counts = _pair_counts(snapshot, among, styles.matrix, styles.matrix, np.union1d(given, plain_given))
     whole = slice_counts(snapshot, among, styles.matrix)
@@ -60,20 +81,15 @@ def measure_pairing(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pair
         for first, second in [(plain_given, plain_other), (given, plain_other), (plain_given, other)]
     )
     explained = np.choose(styles.level[given] + styles.level[other], [1, plain, ratio(left * right, plain)])
-    return _with_log_ratios(pairs, facts_at(counts, whole, rows[given], other), explained)
+    return _with_log_ratios(fact_arrays_at(counts, whole, rows[given], other), explained)
 
 
-def measure_halves(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: pl.DataFrame) -> pl.DataFrame:
-    """The two styles' attributes on the two halves of the body, whatever the garments."""
-    measured = []
-    for half, other_half in OTHER_HALF.items():
-        some = pairs.filter(styles.is_attribute_on[half][pairs["given"]])
-        here, there = attribute_matrix(snapshot, half), attribute_matrix(snapshot, other_half)
-        given, other = styles.attribute[some["given"]], styles.attribute[some["other"]]
-        rows, counts = _pair_counts(snapshot, among, here, there, np.unique(given))
-        facts = facts_at(counts, slice_counts(snapshot, among, there), rows[given], other)
-        measured.append(_with_log_ratios(some, facts))
-    return pl.concat(measured)
+def measure_halves(half: str, snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: StylePairs) -> FactArrays:
+    """The given style's attribute on this half of the body and the other's on the other half, whatever the garments."""
+    here, there = attribute_matrix(snapshot, half), attribute_matrix(snapshot, OTHER_HALF[half])
+    given, other = styles.attribute[pairs.given], styles.attribute[pairs.other]
+    rows, counts = _pair_counts(snapshot, among, here, there, np.unique(given))
+    return _with_log_ratios(fact_arrays_at(counts, slice_counts(snapshot, among, there), rows[given], other))
 
 
 def slice_counts(snapshot: Snapshot, among: Slice, matrix: LookMatrix, count_posts: bool = False) -> Counts:
@@ -142,13 +158,16 @@ def _count_column(
     return SparseCounts.of(other, LookSets(snapshot, wearers))
 
 
-def _with_log_ratios(pairs: pl.DataFrame, facts: pl.DataFrame, explained: Numbers | float = 1.0) -> pl.DataFrame:
+def _facts_of_slice(here: Counts, wider: Counts, columns: Numbers) -> FactArrays:
+    return fact_arrays_at(here, wider, np.zeros_like(columns), columns)
+
+
+def _with_log_ratios(facts: FactArrays, explained: Numbers | float = 1.0) -> FactArrays:
     """`explained` is the lift that the facts with fewer attributes account for."""
     # The people in one post count once, and so do the posts of one author, on both sides of the ratio.
-    posts, expected = facts["successes"].to_numpy(), (facts["trials"] * facts["usual"]).to_numpy() * explained
-    return facts.drop("set", "column", "usual").with_columns(
-        *pairs,
-        expected=expected,
-        log_ratio=np.log((posts + ENOUGH_POSTS) / (expected + ENOUGH_POSTS)).clip(-MAX_LOG_RATIO, MAX_LOG_RATIO),
-        rare=np.maximum(posts, expected).round(9) < ENOUGH_POSTS,
-    )
+    posts, expected = facts["successes"], facts["trials"] * facts["usual"] * explained
+    return facts | {
+        "expected": expected,
+        "log_ratio": np.log((posts + ENOUGH_POSTS) / (expected + ENOUGH_POSTS)).clip(-MAX_LOG_RATIO, MAX_LOG_RATIO),
+        "rare": np.maximum(posts, expected).round(9) < ENOUGH_POSTS,
+    }

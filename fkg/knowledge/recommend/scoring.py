@@ -7,9 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from fkg.domain.errors import FkgError
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.counting.filters import Slice
@@ -20,19 +18,18 @@ from fkg.knowledge.recommend.compatibility import embed_garments, limited, partn
 from fkg.knowledge.recommend.evidence import Evidence, FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.log_ratios import MAX_LOG_RATIO
-from fkg.knowledge.recommend.reasons import MAX_REASONS, Reason
+from fkg.knowledge.recommend.reasons import Reason
 from fkg.knowledge.recommend.rules.dress_code import dress_codes
-from fkg.knowledge.recommend.simple_styles import parts_of
+from fkg.knowledge.recommend.score_terms import ScoreTerm, certainties, facts_of_terms, strongest_facts
 from fkg.knowledge.recommend.titles.reader import read_titles
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
-MAX_PAIRS = 3_000_000
 # No outfit has two garments of one of these sets of groups.
 EXCLUSIVE_GROUPS = [{"bottom", "full"}, {"shoes"}]
 # What a garment of these groups weighs in its outfit. Clothes weigh 1.
 IMPORTANCE = {"shoes": 0.8, "accessory": 0.4}
-# A counted fact and the learned compatibility are given as reasons from these effects on.
-LEAST_COUNTED_EFFECT, LEAST_LEARNED_EFFECT = 0.01, 0.1
+# The learned compatibility is given as a reason from this effect on.
+LEAST_LEARNED_EFFECT = 0.1
 NOTHING_TO_SCORE = "There is nothing to go on: give an occasion, or two garments or more."
 
 
@@ -41,16 +38,6 @@ class ScoreWeights(NamedTuple):
     attributes: tuple[float, float, float] = (1.0, 0.5, 0.5)
     popularity: float = 0.5
     learned: float = 1.0
-
-
-class ScoreTerm(NamedTuple):
-    """A part of the score with this number, which is the sum of its terms."""
-
-    score: int
-    kind: FactKind
-    given: DescribedGarment
-    other: DescribedGarment
-    weight: float
 
 
 class OutfitScore(NamedTuple):
@@ -143,8 +130,9 @@ class OutfitScorer:
         ruled = [*self._by_dress_code([term for term in terms if term.kind == FactKind.OCCASION])]
         uncounted = FactKind.OCCASION if self.abstention else None
         terms = [term for term in terms if not self._clashes(term) and term.kind != uncounted]
-        facts, totals, found = self._facts(terms), np.zeros(count), defaultdict(list)
-        np.add.at(totals, facts["score"].to_numpy(), facts["effect"].to_numpy())
+        facts = facts_of_terms(self.evidence, terms, self._weights.attributes)
+        totals, found = np.zeros(count), defaultdict(list)
+        np.add.at(totals, facts["score"], facts["effect"])
         for number, _, given, other, weight in clashes:
             totals[number] -= MAX_LOG_RATIO * weight
             found[number].append(
@@ -157,13 +145,13 @@ class OutfitScorer:
             totals[number] += effect
             if abs(effect) >= LEAST_LEARNED_EFFECT:
                 found[number].append(reasons.learned_reason(given, other, effect, self._taxonomy))
-        for fact in _strongest(facts).iter_rows(named=True):
+        for fact in strongest_facts(facts):
             number, _, given, other, _ = terms[fact["term"]]
             # That sneakers are popular is no reason for brown ones.
             if fact["kind"] != FactKind.POPULARITY or given.style == other.style:
                 reason = reasons.counted_reason(fact, given.style, other.style, self.evidence, self._taxonomy)
                 found[number].append(reason)
-        certainty = {term.score: (False, 1.0) for term in clashes} | _certainties(facts)
+        certainty = {term.score: (False, 1.0) for term in clashes} | certainties(facts)
         return [
             OutfitScore(total, backed_off, reasons.strongest_reasons(found[number]), confidence, self.abstention)
             for number, total in enumerate(totals.round(TIE_DECIMALS).tolist())
@@ -201,81 +189,3 @@ class OutfitScorer:
         return zip(
             pairings, (limited(fits) * self._weights.learned * [term.weight for term in pairings]).tolist(), strict=True
         )
-
-    def _facts(self, terms: Sequence[ScoreTerm]) -> pl.DataFrame:
-        """A row for each fact in each term, with its `effect`: what it adds to its score."""
-        pairs = self._column_pairs(terms)
-        kinds = [FactKind(kind) for kind in pairs["kind"].unique()] or [FactKind.POPULARITY]
-        facts = pl.concat(self.evidence.facts(one, pairs.filter(kind=one)["given", "other"].unique()) for one in kinds)
-        damping = pl.col("level").replace_strict(dict(enumerate(self._weights.attributes)), return_dtype=pl.Float64)
-        # The popularity of an attribute takes the place of its category's.
-        damping = pl.when(kind=FactKind.POPULARITY).then(1).otherwise(damping)
-        joined = pairs.join(facts, ["kind", "given", "other"], maintain_order="left")
-        log_ratio = pl.col("log_ratio")
-        if joined["mixed"].any():
-            # The ratio of a mix is the mean of its members'.
-            log_ratio = (log_ratio.exp() * pl.col("of_mix")).sum().over("term", "given_part", "other_part").log()
-        joined = joined.with_columns(pl.col("weight") * pl.col("of_mix"))
-        return joined.with_columns(effect=log_ratio * damping * pl.col("weight"))
-
-    def _column_pairs(self, terms: Sequence[ScoreTerm]) -> pl.DataFrame:
-        """For each term, every pair of a simple style of its `given` and one of its `other`."""
-        # Number 0 stands where a term has no given style.
-        numbers: dict[tuple[Style, bool], int] = {}
-        rows = []
-        for term, (score, kind, given, other, weight) in enumerate(terms):
-            start = numbers.setdefault((given.style, False), len(numbers) + 1) if kind == FactKind.PAIRING else 0
-            end = numbers.setdefault((other.style, kind == FactKind.POPULARITY), len(numbers) + 1)
-            rows.append((term, score, int(kind), start, end, weight))
-        columns = [[(0, 0, 1.0, 1.0, False)], *(self._columns_of(*key) for key in numbers)]
-        if sum(len(columns[start]) * len(columns[end]) for *_, start, end, _ in rows) > MAX_PAIRS:
-            raise FkgError("That is too much to score in one call: send fewer candidates, or fewer attributes.")
-        names = {"term": int, "score": int, "kind": int, "start": int, "end": int, "weight": float}
-        pairs = pl.DataFrame(rows, names, orient="row").with_columns(of_mix=1.0, mixed=False)
-        flat = [(number, *column) for number, some in enumerate(columns) for column in some]
-        for style, side in [("start", "given"), ("end", "other")]:
-            names = {style: int, side: int, f"{side}_part": int, "its_weight": float, "its_share": float, "group": bool}
-            pairs = pairs.join(pl.DataFrame(flat, names, orient="row"), style, maintain_order="left_right")
-            pairs = pairs.with_columns(
-                pl.col("weight") * pl.col("its_weight"),
-                pl.col("of_mix") * pl.col("its_share"),
-                pl.col("mixed") | pl.col("group"),
-            ).drop(style, "its_weight", "its_share", "group")
-        return pairs
-
-    def _columns_of(self, style: Style, for_popularity: bool) -> list[tuple[int, int, float, float, bool]]:
-        """Each with the number and weight of its simple style, its share in that, and whether that is a group."""
-        parts = parts_of(style)
-        parts, weight = (parts[1:], 1 / (len(parts) - 1)) if for_popularity and parts[1:] else (parts, 1)
-        is_group = style.category not in self._taxonomy.categories
-        return [
-            (column, number, weight, share, is_group)
-            for number, part in enumerate(parts)
-            for column, share in self.evidence.columns_of(part)
-        ]
-
-
-def _strongest(facts: pl.DataFrame) -> pl.DataFrame:
-    """The facts that serve as reasons. One about a member of a group is not about the garment that was given."""
-    # A reason quotes its lift, so it must point the way that it moved the score.
-    agrees_with_lift = (pl.col("lift") - 1) * pl.col("effect") > 0
-    explains = pl.when(kind=FactKind.POPULARITY).then(pl.col("effect") > 0).otherwise(agrees_with_lift)
-    ordered = facts.filter(explains, ~pl.col("mixed"), pl.col("effect").abs() >= LEAST_COUNTED_EFFECT).sort(
-        -pl.col("effect").abs().round(TIE_DECIMALS), "kind", "given", "other"
-    )
-    return ordered.group_by("score", maintain_order=True).head(MAX_REASONS)
-
-
-def _certainties(facts: pl.DataFrame) -> dict[int, tuple[bool, float]]:
-    """For each score, whether it rests mostly on broader slices or styles, and how well its categories are counted."""
-    size, broader = pl.col("effect").abs(), (pl.col("step") > 0) | pl.col("pooled")
-    weight = pl.col("weight") * ((pl.col("level") == 0) | (pl.col("kind") == FactKind.POPULARITY))
-    summed = (
-        facts.filter(pl.col("kind") != FactKind.WEARER)
-        .group_by("score")
-        .agg(
-            backed_off=(size * broader).sum() > size.sum() / 2,
-            confidence=((pl.col("confidence") * weight).sum() / weight.sum()).fill_nan(0).round(TIE_DECIMALS),
-        )
-    )
-    return {number: (backed_off, confidence) for number, backed_off, confidence in summed.iter_rows()}

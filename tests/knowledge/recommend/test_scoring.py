@@ -67,6 +67,7 @@ def test_a_reason_is_a_counted_fact(town):
 
     assert reason.text == "pants with blazer: 100% of looks, 3.8 times as often as usual"
     assert reason.support[:3] == (80, 80, 80)
+    assert reason.support.weight == pytest.approx(80 / (80 + 1.96**2))
     assert reason.effect == pytest.approx(scores(town, "blazer pants")[0].score)
 
 

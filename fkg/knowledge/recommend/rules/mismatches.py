@@ -67,7 +67,7 @@ def _lost_by_tradition(snapshot: Snapshot, among: Slice, candidates: Candidates,
     if Style("kurta") in worn.kinds:
         unasked |= are_in(candidates, taxonomy, SUITS)
     if are_in(worn, taxonomy, "kurta_bottoms").any():
-        unasked |= are_in(candidates, taxonomy, OTHER_TOPS, unless=[Style("kurta")])
+        unasked |= are_in(candidates, taxonomy, OTHER_TOPS, unless=frozenset([Style("kurta")]))
     elif not are_in(worn, taxonomy, "traditional").any():
         traditional = map(Style, rulebook().garments["traditional"].categories)
         if customary_styles(snapshot, among).isdisjoint(traditional):

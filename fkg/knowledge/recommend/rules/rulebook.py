@@ -1,6 +1,6 @@
 """The rules in rules.toml, and which garments each is about."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -57,11 +57,25 @@ def rulebook() -> Rulebook:
     return msgspec.toml.decode(Path(__file__).with_name("rules.toml").read_bytes(), type=Rulebook)
 
 
-def are_in(candidates: Candidates, taxonomy: Taxonomy, *sets: str | GarmentSet, unless: Collection[Style] = ()) -> Mask:
-    """Whether each candidate is in any of these sets, which may be given by their names."""
-    found = (rulebook().garments[one] if isinstance(one, str) else one for one in sets)
-    held: Mask = np.logical_or.reduce([one.holds(candidates, taxonomy, unless) for one in found])
-    return held
+def are_in(
+    candidates: Candidates, taxonomy: Taxonomy, *sets: str | GarmentSet, unless: frozenset[Style] = frozenset()
+) -> Mask:
+    """Whether each candidate is in any of these sets, or those of these names. The array must not be changed."""
+    if (key := (sets, unless)) not in candidates.masks:
+        candidates.masks[key] = np.logical_or.reduce([one.holds(candidates, taxonomy, unless) for one in _named(sets)])
+    return candidates.masks[key]
+
+
+def search_titles(candidates: Candidates) -> None:
+    """For the words of every rule. The first question about each occasion would otherwise wait for that."""
+    rules = rulebook()
+    for one in _named([*rules.garments, *(one for code in rules.dress_codes for one in code.garments)]):
+        if one.words:
+            candidates.titled(one.words)
+
+
+def _named(sets: Iterable[str | GarmentSet]) -> list[GarmentSet]:
+    return [rulebook().garments[one] if isinstance(one, str) else one for one in sets]
 
 
 @cache
