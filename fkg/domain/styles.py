@@ -45,6 +45,10 @@ class Style(NamedTuple):
         return bool(self.phrase)
 
     @property
+    def color(self) -> str | None:
+        return dict(self.attributes).get("color")
+
+    @property
     def in_color(self) -> "Style":
         """Its category with only its colour, if it has one."""
         return Style(self.category, tuple(pair for pair in self.attributes if pair[0] == "color"))

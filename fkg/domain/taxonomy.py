@@ -108,6 +108,10 @@ class Taxonomy(msgspec.Struct, dict=True, eq=False, forbid_unknown_fields=True):
             name: label.region or self.groups[self.group_of[name]].region for name, label in self.categories.items()
         }
 
+    def group_of_kind(self, kind: str) -> str:
+        """A category's group. A group is its own."""
+        return self.group_of.get(kind, kind)
+
     def members(self, *names: str) -> list[str]:
         """The categories that these categories, groups or unions of groups stand for."""
         wanted = {part for name in names for part in UNIONS.get(name, (name,))}

@@ -21,7 +21,7 @@ from fkg.knowledge.recommend.titles.shop_words import plain
 from fkg.knowledge.recommend.titles.wearers import wearer_in, wearer_words
 
 # Raise it with any change here that can change a style or a wearer. Products are then described again when added.
-CODE_VERSION = 2
+CODE_VERSION = 3
 # Such as "Apparel & Accessories > Clothing > Coats & Jackets".
 LEVELS, ALTERNATIVES = re.compile(r">|\s/\s"), re.compile(r"[&,/]|\band\b")
 ATTRIBUTE_COLUMNS = ("color", "material", "pattern")

@@ -86,7 +86,7 @@ class Catalogue:
 
     def prepare(self) -> None:
         """Derives what the first questions would otherwise wait for."""
-        _ = self._kinds, self.genders, self.candidates.parts, self.plain_candidates.parts
+        _ = self._kinds, self.genders, self.plain_candidates
         search_titles(self.candidates)
 
     def summary(self) -> CatalogueSummary:

@@ -23,7 +23,7 @@ from fkg.knowledge.recommend.rules.slots import SHOES, Slot, ways_to_complete
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
 
 # What a product loses for each other outfit that has it, its category in its colour, and its category.
-SAME_PRODUCT, SAME_COLOR, SAME_CATEGORY = 0.5, 0.3, 0.05
+REUSED_PRODUCT, REUSED_COLOR, REUSED_CATEGORY = 0.5, 0.3, 0.05
 # Sums of prices are inexact.
 PRICE_TOLERANCE = 1e-6
 
@@ -115,8 +115,8 @@ class OutfitBuilder:
 
     def _with_optional(self, outfit: PartialOutfit, optional: dict[str, Slot]) -> PartialOutfit:
         """One of each missing group, if that is within the budget and scores no less with its clothes than alone."""
-        group_of = self._catalogue.taxonomy.group_of
-        worn = {group_of.get(one.style.category, one.style.category) for one in self._garments(outfit.rows)}
+        taxonomy = self._catalogue.taxonomy
+        worn = {taxonomy.group_of_kind(one.style.category) for one in self._garments(outfit.rows)}
         for group, slot in optional.items():
             if group not in worn and (shortlist := self._shortlists.get(slot)):
                 gains = self._gains(slot, [*outfit.main])
@@ -149,8 +149,9 @@ class OutfitBuilder:
 
     def _repetition(self, shortlist: Shortlist) -> Numbers:
         used, plain = self._used, shortlist.plain
-        of_styles = [SAME_COLOR * used[style] + SAME_CATEGORY * used[style.category] for style in plain.styles]
-        lost: Numbers = np.take(of_styles, plain.style) + [SAME_PRODUCT * used[row] for row in shortlist.rows.tolist()]
+        of_styles = [REUSED_COLOR * used[style] + REUSED_CATEGORY * used[style.category] for style in plain.styles]
+        of_products = [REUSED_PRODUCT * used[row] for row in shortlist.rows.tolist()]
+        lost: Numbers = np.take(of_styles, plain.style) + of_products
         return lost
 
     def _completer(self, rows: Sequence[int]) -> OutfitCompleter:

@@ -1,8 +1,8 @@
 """Whole outfits from a catalogue, the best first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +62,12 @@ def _scored(
     garments = [[*question.wearing, *map(catalogue.garment_at, rows)] for rows in outfits]
     fits = score_outfits(snapshot, garments, question.among) if outfits else []
     fits = [_hedged(fit, builder.caveat) if builder.caveat else fit for fit in fits]
-    return [_recommended(catalogue, rows, fit) for rows, fit in zip(outfits, fits, strict=True)]
+    every_row = [*chain(*outfits)]
+    products = dict(zip(every_row, catalogue.products_at(every_row), strict=True))
+    return [
+        _recommended(catalogue, {row: products[row] for row in rows}, fit)
+        for rows, fit in zip(outfits, fits, strict=True)
+    ]
 
 
 def _hedged(fit: OutfitScore, caveat: str) -> OutfitScore:
@@ -71,9 +76,9 @@ def _hedged(fit: OutfitScore, caveat: str) -> OutfitScore:
     return fit._replace(backed_off=True, reasons=reasons, confidence=0, abstention=caveat)
 
 
-def _recommended(catalogue: Catalogue, rows: Sequence[int], fit: OutfitScore) -> RecommendedOutfit:
-    order, price = [*catalogue.taxonomy.categories], catalogue.price[[*rows]].sum()
-    rows = sorted(
-        rows, key=lambda row: order.index(catalogue.taxonomy.members(catalogue.garment_at(row).style.category)[0])
-    )
-    return RecommendedOutfit(catalogue.products_at(rows), None if np.isnan(price) else round(float(price), 3), fit)
+def _recommended(catalogue: Catalogue, products: Mapping[int, FoundProduct], fit: OutfitScore) -> RecommendedOutfit:
+    """The products are given by their rows, and are put in the taxonomy's order."""
+    taxonomy, price = catalogue.taxonomy, catalogue.price[[*products]].sum()
+    order = [*taxonomy.categories]
+    rows = sorted(products, key=lambda row: order.index(taxonomy.members(catalogue.garment_at(row).style.category)[0]))
+    return RecommendedOutfit([products[row] for row in rows], None if np.isnan(price) else round(float(price), 3), fit)

@@ -125,5 +125,5 @@ def _style_likeness(catalogue: Catalogue, rows: Numbers, wanted: Style) -> Numbe
         return (attribute in wanted.attributes) * (COLOR_WEIGHT if attribute[0] == "color" else ATTRIBUTE_WEIGHT)
 
     candidates = catalogue.candidates
-    of_styles: Numbers = candidates.has_part @ np.array([*map(likeness, candidates.parts)], float)
+    of_styles = candidates.sum_over_parts(np.array([*map(likeness, candidates.parts)], float))
     return of_styles.take(candidates.style.take(rows))

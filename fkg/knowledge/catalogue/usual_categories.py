@@ -41,7 +41,7 @@ def suitable_rows(snapshot: Snapshot, catalogue: Catalogue, rows: Numbers, among
         names, worn = [style.category for style in candidates.kinds], _shares(snapshot, among).keys()
         seen = suits & [not worn.isdisjoint(taxonomy.members(name)) for name in names]
         seen |= dress_code_effects(snapshot, among, alone) > 0
-        groups = np.array([taxonomy.group_of.get(name, name) for name in names])
+        groups = np.array([taxonomy.group_of_kind(name) for name in names])
         offered = np.bincount(kind, minlength=len(names)) > 0
         suits &= seen | ~np.isin(groups, groups[seen & offered])
     suitable: Numbers = rows[suits.take(kind)]

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import CLOTHING_GROUPS, Taxonomy
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.completion import OutfitCompleter
 from fkg.knowledge.recommend.evidence import FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.reasons import Reason
-from fkg.knowledge.recommend.rules.rulebook import are_in, rulebook
+from fkg.knowledge.recommend.rules.rulebook import is_in, rulebook
 from fkg.knowledge.recommend.scoring import OutfitScore, OutfitScorer, ScoreWeights, score_outfits
 from fkg.knowledge.snapshot.snapshot import Snapshot
 
@@ -87,11 +86,12 @@ def _out_of_place(
     if scorer.abstention or not wearing:
         return {}
     terms = [term for row, one in enumerate(wearing) for term in scorer.added_terms(row, one, _without(wearing, one))]
-    traditional = are_in(Candidates.unembedded(wearing), snapshot.taxonomy, "traditional")
     return {
         garment: own
-        for garment, own, is_traditional in zip(wearing, scorer.scores(terms, len(wearing)), traditional, strict=True)
-        if own.score < OUT_OF_PLACE and not is_traditional and garment.style.category not in rulebook().personal
+        for garment, own in zip(wearing, scorer.scores(terms, len(wearing)), strict=True)
+        if own.score < OUT_OF_PLACE
+        and not is_in(garment, snapshot.taxonomy, "traditional")
+        and garment.style.category not in rulebook().personal
     }
 
 

@@ -1,6 +1,6 @@
 """Many garments in arrays, so that they can be scored and ordered at once."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Sequence, Set
 from functools import cached_property
 from itertools import chain
 from typing import Self, TypeVar
@@ -8,7 +8,6 @@ from typing import Self, TypeVar
 import numpy as np
 import polars as pl
 from cachetools import LRUCache
-from scipy.sparse import csr_array
 
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
@@ -42,17 +41,13 @@ class Candidates:
         # Likewise for each distinct style: its category or group, and that with its colour.
         self.kinds, self.kind = numbered([Style(style.category) for style in self.styles])
         self.in_colors, self.in_color = numbered([style.in_color for style in self.styles])
-        self._titled: dict[str, Mask] = {}
+        # The distinct simple styles, which of them the styles are made of, and where each style's start in that list.
+        of_styles = [*map(parts_of, self.styles)]
+        self.parts, self._part = numbered([*chain(*of_styles)])
+        self._part_starts = np.cumsum([0, *map(len, of_styles)])[:-1]
+        self._has_words: dict[str, Mask] = {}
         # For the rules to keep which garments they are about.
         self.masks = LRUCache[Hashable, Mask](CACHED_MASKS)
-
-    @cached_property
-    def parts(self) -> tuple[list[Style], csr_array]:
-        """The distinct simple styles, and which of them each style is made of."""
-        of_styles = [*map(parts_of, self.styles)]
-        parts, columns = numbered([*chain(*of_styles)])
-        cells = np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, of_styles)])
-        return parts, csr_array(cells, (len(of_styles), len(parts)))
 
     @classmethod
     def of(cls, taxonomy: Taxonomy, garments: Sequence[DescribedGarment], vectors: Numbers | None = None) -> Self:
@@ -63,16 +58,25 @@ class Candidates:
         """For the rules, which need no vectors."""
         return cls(garments, np.empty((len(garments), 0)))
 
-    def titled(self, listed: str) -> Mask:
+    def sum_over_parts(self, values: Numbers) -> Numbers:
+        """For each distinct style, from a value for each of `parts`."""
+        return np.add.reduceat(values.take(self._part), self._part_starts)
+
+    def has_any_part(self, wanted: Set[Style]) -> Mask:
+        """Whether each is made of any of these simple styles."""
+        of_styles = self.sum_over_parts(np.array([*map(wanted.__contains__, self.parts)], bool)) > 0
+        return of_styles.take(self.style)
+
+    def has_words(self, listed: str) -> Mask:
         """Whether each title has one of the listed words. The array is cached, so it must not be changed."""
-        if listed not in self._titled:
+        if listed not in self._has_words:
             pattern = any_of(listed)
-            self._titled[listed] = (
+            self._has_words[listed] = (
                 self._titles.str.contains(pattern.pattern).to_numpy()
                 if len(self) > FEW_TITLES
                 else np.array([bool(pattern.search(title)) for title in self._titles.to_list()], bool)
             )
-        return self._titled[listed]
+        return self._has_words[listed]
 
     @cached_property
     def _titles(self) -> pl.Series:

@@ -71,7 +71,7 @@ def words_that_count(text: str, style: Style) -> str:
 
 def slot_of(kind: str, taxonomy: Taxonomy) -> str:
     """The place that a garment fills in an outfit: the upper body, the lower, the feet, or which accessory it is."""
-    group = taxonomy.group_of.get(kind, kind)
+    group = taxonomy.group_of_kind(kind)
     return kind if group == "accessory" else SHARED_SLOTS.get(group, group)
 
 

@@ -21,6 +21,7 @@ from fkg.knowledge.recommend.items import Item, read_items
 from fkg.knowledge.recommend.rules.dress_code import dress_code_effects
 from fkg.knowledge.recommend.rules.mismatches import early_accessories, mismatches
 from fkg.knowledge.recommend.rules.rulebook import rulebook
+from fkg.knowledge.recommend.rules.slots import ways_to_complete
 from fkg.knowledge.recommend.rules.wearer import Wearer, usual_gender
 from fkg.knowledge.recommend.score_terms import ScoreTerm
 from fkg.knowledge.recommend.scoring import OutfitScore, OutfitScorer, ScoreWeights, clash
@@ -94,7 +95,7 @@ class OutfitCompleter:
         self._wearer = Wearer(among, wearing)
         self._among = self._wearer.among
         self._scorer = OutfitScorer(snapshot, self._among, self._weights, wearing)
-        self._wearing = [*map(self._scorer.settled, wearing)]
+        self._wearing = [*map(self._scorer.with_one_category, wearing)]
         self._shares = self._scorer.shares(zip(self._wearing))
         self.abstention = self._scorer.abstention
 
@@ -103,23 +104,31 @@ class OutfitCompleter:
     ) -> Completion:
         """The candidates are what is worn most in the slice, or in the first broader one where any that fit are.
 
-        Advice rests on more posts. With no kind to choose among, its garments can all be added together.
+        Advice rests on more posts. With no kind to choose among, its garments can all be added together, and broader
+        slices give what the outfit would still lack.
         """
         ranking = Ranking(first=max(CANDIDATES, offset + first))
         ranking = ranking._replace(min_posts=POSTS_FOR_ADVICE) if is_advice else ranking
+        together = is_advice and not self._kind
+        # Each with the step of its slice.
+        steps: dict[DescribedGarment, int] = {}
+        wanted = {*self._taxonomy.categories}
         for step, among in enumerate(backoff_slices(self._snapshot, self._among, keep_occasion=False)):
             worn = most_worn(self._snapshot, among, self._kind, by, ranking)
-            candidates = Candidates.of(self._taxonomy, [*map(DescribedGarment, worn)])
-            scores = self.scores(candidates, same_dimensions=True) - variety * self._lost(candidates)
+            steps |= {DescribedGarment(style): step for style in worn if style.category in wanted}
+            candidates = Candidates.of(self._taxonomy, [*steps])
+            scores = self.scores(candidates, same_dimensions=True) - variety * self._penalties(candidates)
             ranked = [candidates[row] for row in candidates.varied_order(scores, len(candidates), 0)]
-            if ranked := self._wearable_together(ranked) if is_advice and not self._kind else ranked:
-                page = ranked[offset : offset + first]
-                suggestions = [
-                    Suggestion(garment.style, None, fit._replace(backed_off=fit.backed_off or step > 0))
-                    for garment, fit in zip(page, self.explain(page, same_dimensions=True), strict=True)
-                ]
-                return Completion(suggestions, [], [], len(ranked))
-        return Completion([], [], [])
+            ranked = self._wearable_together(ranked) if together else ranked
+            steps = {garment: steps[garment] for garment in ranked}
+            if ranked and not (together and (wanted := self._lacking(ranked))):
+                break
+        page = [*steps][offset : offset + first]
+        suggestions = [
+            Suggestion(garment.style, None, fit._replace(backed_off=fit.backed_off or steps[garment] > 0))
+            for garment, fit in zip(page, self.explain(page, same_dimensions=True), strict=True)
+        ]
+        return Completion(suggestions, [], [], len(steps))
 
     def from_items(self, items: Sequence[Item], first: int, offset: int = 0, variety: float = 1.0) -> Completion:
         ids, garments, unresolved = [], [], []
@@ -145,10 +154,9 @@ class OutfitCompleter:
     ) -> tuple[Numbers, Mask]:
         """The positions of the best products among these rows, or among all, and whether each can be added."""
         weights = SEARCH_WEIGHTS if variety else self._weights
-        scores = OutfitCompleter(self._snapshot, self._wearing, self._among, self._kind, weights).scores(
-            candidates, rows
-        )
-        lost = self._lost(candidates)[slice(None) if rows is None else rows]
+        searcher = OutfitCompleter(self._snapshot, self._wearing, self._among, self._kind, weights)
+        scores = searcher.scores(candidates, rows)
+        lost = self._penalties(candidates)[slice(None) if rows is None else rows]
         return candidates.varied_order(scores - variety * lost, first, variety, rows), np.isfinite(scores)
 
     def scores(self, candidates: Candidates, rows: Numbers | None = None, same_dimensions: bool = False) -> Numbers:
@@ -185,10 +193,15 @@ class OutfitCompleter:
             terms += self._scorer.added_terms(number, garment, self._wearing)
         return self._scorer.scores(terms, len(garments))
 
-    def _lost(self, candidates: Candidates) -> Numbers:
+    def _penalties(self, candidates: Candidates) -> Numbers:
         """What the rules take from each candidate in the order, but not from its score."""
         lost = mismatches(self._snapshot, self._among, candidates, self._wearing)
         return lost + early_accessories(candidates, self._wearing, self._taxonomy)
+
+    def _lacking(self, added: Sequence[DescribedGarment]) -> set[str]:
+        """The categories that could make the outfit whole, once it has these."""
+        ways = ways_to_complete((one.style.category for one in [*self._wearing, *added]), self._taxonomy)
+        return {*self._taxonomy.members(*(kind for way in ways for slot in way for kind in slot))}
 
     def _wearable_together(self, ranked: Sequence[DescribedGarment]) -> list[DescribedGarment]:
         chosen: list[DescribedGarment] = []
@@ -200,7 +213,7 @@ class OutfitCompleter:
     def _compete(self, one: Style, other: Style) -> bool:
         """Whether they are for one place on the body, or in one colour other than black."""
         groups = {self._taxonomy.group_of[style.category] for style in (one, other)}
-        colors = {dict(style.attributes).get("color") for style in (one, other)}
+        colors = {style.color for style in (one, other)}
         is_repeated = len(colors) == 1 and colors.isdisjoint([None, "black"])
         is_layered = any(groups <= layered for layered in LAYERED_GROUPS)
         return is_repeated or is_layered or clash(one.category, other.category, self._taxonomy)
@@ -208,29 +221,27 @@ class OutfitCompleter:
     def _alone(self, candidates: Candidates, same_dimensions: bool) -> Numbers:
         """For each distinct style. Its score is a sum over its simple styles, so each of those is measured once."""
         evidence, damping = self._scorer.evidence, np.array(self._weights.attributes)
-        parts, has_part = evidence.parts_in(candidates)
+        parts = evidence.mixes_in(candidates)
         effects = np.zeros(len(parts.level))
         for kind in self._scorer.own_kinds:
             effects += evidence.mixed_log_ratios(kind, None, parts)[0] * damping[parts.level]
         attributes = candidates.styles[0].level if same_dimensions else 0
         counts = parts.level / attributes if attributes else parts.level == 0
         popularity = evidence.mixed_log_ratios(FactKind.POPULARITY, None, parts)[0] * counts
-        of_styles: Numbers = has_part @ (effects + self._popularity * popularity)
-        return of_styles
+        return candidates.sum_over_parts(effects + self._popularity * popularity)
 
     def _paired(self, candidates: Candidates) -> Numbers:
         """As `_alone`, for the counted facts about each style with what is worn."""
         if not self._wearing:
             return np.zeros(len(candidates.styles))
         evidence, damping = self._scorer.evidence, np.array(self._weights.attributes)
-        parts, has_part = evidence.parts_in(candidates)
+        parts = evidence.mixes_in(candidates)
         of_worn = [parts_of(garment.style) for garment in self._wearing]
         given, shares = evidence.mixes([*chain(*of_worn)]), np.repeat(self._shares, [*map(len, of_worn)])
         pairings = (
             evidence.mixed_log_ratios(FactKind.PAIRING, given, parts) * damping[given.level[:, None] + parts.level]
         )
-        of_styles: Numbers = has_part @ (shares @ pairings)
-        return of_styles
+        return candidates.sum_over_parts(shares @ pairings)
 
     def _why_excluded(self, kind: str) -> str | None:
         taxonomy, main_category = self._taxonomy, self._scorer.main_category
@@ -242,14 +253,15 @@ class OutfitCompleter:
         if category in rulebook().only_if_asked and self._kind != category:
             return f"It is suggested only with the category {category}."
         for style, *_ in self._wearing:
-            if style.category == "suit" and category in self._bottoms_not_asked_for:
+            if style.category == "suit" and category in self._replaced_by_suit:
                 return "The suit has its own trousers."
             if clash(main_category(style), category, taxonomy):
                 return f"It cannot be worn with the {style.short_name(taxonomy)}."
         return UNLIKELY_LAYER if category in self._unlikely_layers else None
 
     @cached_property
-    def _bottoms_not_asked_for(self) -> set[str]:
+    def _replaced_by_suit(self) -> set[str]:
+        """They are suggested only to a question that names a category."""
         return set() if self._kind else {*self._taxonomy.members("full", "bottom")}
 
     @cached_property

@@ -10,7 +10,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from cachetools import LRUCache
-from scipy.sparse import csr_array
 
 from fkg.domain.styles import Style
 from fkg.knowledge.concepts.matching import garments_fitting
@@ -100,15 +99,14 @@ class Evidence:
         starts = np.cumsum([0, *map(len, of_parts[:-1])])
         return Mixes(columns, shares, starts, self.styles.level[columns[starts]])
 
-    def parts_in(self, candidates: Candidates) -> tuple[Mixes, csr_array]:
-        """Their distinct simple styles, and which of those each style is made of. None may be estimated."""
-        parts, has_part = candidates.parts
+    def mixes_in(self, candidates: Candidates) -> Mixes:
+        """Those of their simple styles, none of which may be estimated. They are cached."""
         cached = _cached_mixes(self._snapshot).setdefault(candidates, LRUCache(CACHED_MIXES))
         # The slice matters only by the members that it gives each group.
         members = tuple(tuple(self.mix(kind)) for kind in candidates.kinds if self.is_group(kind))
         if members not in cached:
-            cached[members] = self.mixes(parts)
-        return cached[members], has_part
+            cached[members] = self.mixes(candidates.parts)
+        return cached[members]
 
     def mixed_log_ratios(self, kind: FactKind, given: Mixes | None, others: Mixes) -> Numbers:
         """A row for each given simple style, or just one. The ratio of a mix is the mean of its members'."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fkg.knowledge.counting.attribute_matrix import OTHER_HALF, attribute_matrix
+from fkg.knowledge.counting.attribute_matrix import OTHER_HALF, Half, attribute_matrix
 from fkg.knowledge.counting.counts import Counts, SparseCounts
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.look_matrix import LookMatrix
@@ -84,7 +84,7 @@ def measure_pairing(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pair
     return _with_log_ratios(fact_arrays_at(counts, whole, rows[given], other), explained)
 
 
-def measure_halves(half: str, snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: StylePairs) -> FactArrays:
+def measure_halves(half: Half, snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: StylePairs) -> FactArrays:
     """The given style's attribute on this half of the body and the other's on the other half, whatever the garments."""
     here, there = attribute_matrix(snapshot, half), attribute_matrix(snapshot, OTHER_HALF[half])
     given, other = styles.attribute[pairs.given], styles.attribute[pairs.other]

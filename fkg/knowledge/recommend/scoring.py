@@ -95,7 +95,7 @@ class OutfitScorer:
         """Rules take a group for its most worn member."""
         return self.evidence.mix(style if style.estimated else Style(style.category))[0].category
 
-    def settled(self, garment: DescribedGarment) -> DescribedGarment:
+    def with_one_category(self, garment: DescribedGarment) -> DescribedGarment:
         """A phrase is counted within one category."""
         style = garment.style
         return (
@@ -108,7 +108,7 @@ class OutfitScorer:
         return [weight / sum(weights) for weight in weights]
 
     def outfit_terms(self, number: int, outfit: Sequence[DescribedGarment]) -> list[ScoreTerm]:
-        garments = sorted(map(self.settled, outfit), key=lambda garment: (garment.style, garment.text))
+        garments = sorted(map(self.with_one_category, outfit), key=lambda garment: (garment.style, garment.text))
         alone, pairs = zip(garments, self.shares(zip(garments)), strict=True), [*combinations(garments, 2)]
         paired = zip(pairs, self.shares(pairs), strict=True)
         return [
@@ -118,7 +118,8 @@ class OutfitScorer:
 
     def added_terms(self, number: int, added: DescribedGarment, wearing: Sequence[DescribedGarment]) -> list[ScoreTerm]:
         """Those of one garment by itself, and with each of the others."""
-        added, worn = self.settled(added), zip(map(self.settled, wearing), self.shares(zip(wearing)), strict=True)
+        added = self.with_one_category(added)
+        worn = zip(map(self.with_one_category, wearing), self.shares(zip(wearing)), strict=True)
         return [
             *(ScoreTerm(number, kind, added, added, 1.0) for kind in self.own_kinds),
             *(ScoreTerm(number, FactKind.PAIRING, garment, added, share) for garment, share in worn),
@@ -159,8 +160,7 @@ class OutfitScorer:
         ]
 
     def _importance(self, garment: DescribedGarment) -> float:
-        kind = garment.style.category
-        return IMPORTANCE.get(self._taxonomy.group_of.get(kind, kind), 1.0)
+        return IMPORTANCE.get(self._taxonomy.group_of_kind(garment.style.category), 1.0)
 
     def _clashes(self, term: ScoreTerm) -> bool:
         if term.kind != FactKind.PAIRING:

@@ -135,3 +135,13 @@ def test_scores_in_bulk_are_those_that_are_explained(town, wearing):
 
     assert allowed.sum() > 1
     assert scores[allowed] == pytest.approx(explained[allowed], abs=1e-4)
+
+
+def test_what_the_outfit_still_lacks_comes_from_a_broader_slice(counted):
+    snapshot = counted((10, "suit shirt tie", {"occasion": "conference"}), (10, "suit shirt dress_shoes belt", {}))
+    wearing = read_titles(snapshot.taxonomy, ["Suit", "Shirt"])
+
+    completion = complete_outfit(snapshot, wearing, Slice(occasion="conference"), None, None, (), 5)
+
+    assert {one.style.category for one in completion.suggestions} == {"tie", "dress_shoes"}
+    assert all(one.fit.backed_off for one in completion.suggestions if one.style.category == "dress_shoes")

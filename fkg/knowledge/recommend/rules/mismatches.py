@@ -10,13 +10,12 @@ from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.rules.dress_code import customary_styles
-from fkg.knowledge.recommend.rules.rulebook import GarmentSet, are_in, rulebook
+from fkg.knowledge.recommend.rules.rulebook import BLACK_TIE, LEISURE, GarmentSet, are_in, is_in, rulebook
 from fkg.knowledge.recommend.rules.slots import ways_to_complete
 from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
 
-# What a garment loses if it is formal and the outfit casual, or the other way round.
+# What a garment loses if no level of formality suits both it and the outfit.
 MIXED_FORMALITY = 1.5
-CASUAL = ("shorts", "leisurewear", "sports_brands")
 # The learned compatibility favours titles that share a colour's name, and would dress people in one colour.
 REPEATED_COLOR = 1.0
 REPEATABLE_COLORS = (None, "black", "white")
@@ -35,13 +34,13 @@ def mismatches(
     snapshot: Snapshot, among: Slice, candidates: Candidates, wearing: Sequence[DescribedGarment]
 ) -> Numbers:
     """What each candidate loses beside these garments."""
-    taxonomy, worn = snapshot.taxonomy, Candidates.unembedded(wearing)
-    lost = _lost_by_tradition(snapshot, among, candidates, worn)
+    taxonomy = snapshot.taxonomy
+    lost = _lost_by_tradition(snapshot, among, candidates, wearing)
     lost += SPECIAL_PURPOSE * are_in(candidates, taxonomy, "special_purpose")
-    if are_in(worn, taxonomy, *CASUAL).any():
-        lost += MIXED_FORMALITY * are_in(candidates, taxonomy, "formal")
-    if are_in(worn, taxonomy, "formal", "traditional").any():
-        lost += MIXED_FORMALITY * are_in(candidates, taxonomy, *CASUAL)
+    for_outfit = [rule for rule in rulebook().formality if _wears(wearing, taxonomy, *rule.garments)]
+    lowest = max((rule.lowest for rule in for_outfit), default=LEISURE)
+    highest = min((rule.highest for rule in for_outfit), default=BLACK_TIE)
+    lost += _lost_by_formality(candidates, taxonomy, lowest, highest)
     if colors := {_color_of_clothes(one.style, taxonomy) for one in wearing} - {*REPEATABLE_COLORS}:
         repeats = [_color_of_clothes(style, taxonomy) in colors for style in candidates.in_colors]
         lost += REPEATED_COLOR * np.take(repeats, candidates.in_color.take(candidates.style))
@@ -50,8 +49,10 @@ def mismatches(
 
 def later_mismatches(candidates: Candidates, later: Sequence[Candidates], taxonomy: Taxonomy) -> Numbers:
     """What each candidate loses if the outfit must still take one of each of these, as when all shoes are formal."""
-    must_be_formal = any(are_in(some, taxonomy, "formal").all() for some in later)
-    return MIXED_FORMALITY * are_in(candidates, taxonomy, *CASUAL) if must_be_formal else np.zeros(len(candidates))
+    levels = [_formality(some, taxonomy) for some in later]
+    lowest = max((lowest.min() for lowest, _ in levels), default=LEISURE)
+    highest = min((highest.max() for _, highest in levels), default=BLACK_TIE)
+    return _lost_by_formality(candidates, taxonomy, lowest, highest)
 
 
 def early_accessories(candidates: Candidates, wearing: Sequence[DescribedGarment], taxonomy: Taxonomy) -> Numbers:
@@ -60,22 +61,43 @@ def early_accessories(candidates: Candidates, wearing: Sequence[DescribedGarment
     return are_in(candidates, taxonomy, ACCESSORIES) * (0.0 if is_whole else EARLY_ACCESSORY)
 
 
-def _lost_by_tradition(snapshot: Snapshot, among: Slice, candidates: Candidates, worn: Candidates) -> Numbers:
+def _formality(garments: Candidates, taxonomy: Taxonomy) -> tuple[Numbers, Numbers]:
+    """The lowest and the highest level that each can be worn at."""
+    lowest, highest = np.full(len(garments), LEISURE, np.int8), np.full(len(garments), BLACK_TIE, np.int8)
+    for rule in rulebook().formality:
+        applies = are_in(garments, taxonomy, *rule.garments)
+        lowest[applies & (lowest < rule.lowest)] = rule.lowest
+        highest[applies & (highest > rule.highest)] = rule.highest
+    return lowest, highest
+
+
+def _lost_by_formality(candidates: Candidates, taxonomy: Taxonomy, lowest: int, highest: int) -> Numbers:
+    """In an outfit that must be between these levels."""
+    rules = (rule for rule in rulebook().formality if rule.highest < lowest or rule.lowest > highest)
+    return MIXED_FORMALITY * are_in(candidates, taxonomy, *(one for rule in rules for one in rule.garments))
+
+
+def _lost_by_tradition(
+    snapshot: Snapshot, among: Slice, candidates: Candidates, wearing: Sequence[DescribedGarment]
+) -> Numbers:
     """A salwar goes only under a kurta, and a suit not over one."""
     taxonomy = snapshot.taxonomy
-    unasked = are_in(candidates, taxonomy, "kurta_bottoms") & (Style("kurta") not in worn.kinds)
-    if Style("kurta") in worn.kinds:
-        unasked |= are_in(candidates, taxonomy, SUITS)
-    if are_in(worn, taxonomy, "kurta_bottoms").any():
+    has_kurta = any(one.style.category == "kurta" for one in wearing)
+    unasked = are_in(candidates, taxonomy, SUITS if has_kurta else "kurta_bottoms").copy()
+    if _wears(wearing, taxonomy, "kurta_bottoms"):
         unasked |= are_in(candidates, taxonomy, OTHER_TOPS, unless=frozenset([Style("kurta")]))
-    elif not are_in(worn, taxonomy, "traditional").any():
+    elif not _wears(wearing, taxonomy, "traditional"):
         traditional = map(Style, rulebook().garments["traditional"].categories)
         if customary_styles(snapshot, among).isdisjoint(traditional):
             unasked |= are_in(candidates, taxonomy, "traditional")
     return UNASKED_TRADITION * unasked
 
 
+def _wears(wearing: Sequence[DescribedGarment], taxonomy: Taxonomy, *sets: str | GarmentSet) -> bool:
+    return any(is_in(garment, taxonomy, *sets) for garment in wearing)
+
+
 def _color_of_clothes(style: Style, taxonomy: Taxonomy) -> str | None:
     """Jeans go with any colour, and shoes and accessories may repeat one."""
-    group = taxonomy.group_of.get(style.category, style.category)
-    return dict(style.attributes).get("color") if group in CLOTHING_GROUPS and style.category != "jeans" else None
+    group = taxonomy.group_of_kind(style.category)
+    return style.color if group in CLOTHING_GROUPS and style.category != "jeans" else None

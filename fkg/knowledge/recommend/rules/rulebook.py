@@ -1,7 +1,7 @@
 """The rules in rules.toml, and which garments each is about."""
 
 from collections.abc import Collection, Iterable
-from functools import cache
+from functools import cache, lru_cache, reduce
 from pathlib import Path
 
 import msgspec
@@ -10,28 +10,37 @@ import numpy as np
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.recommend.candidates import Candidates
+from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.snapshot.snapshot import Mask
+
+# The ends of the scale of formality.
+LEISURE, BLACK_TIE = 0, 3
+CACHED_ANSWERS = 4096
 
 
 class GarmentSet(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     words: str = ""
     categories: tuple[str, ...] = ()
+    # If any are given, only the garments that have one of these values.
     colors: tuple[str, ...] = ()
+    materials: tuple[str, ...] = ()
+    # Likewise, for every colour but these. A garment of unknown colour is not held.
+    colors_but: tuple[str, ...] = ()
 
     def holds(self, candidates: Candidates, taxonomy: Taxonomy, unless: Collection[Style] = ()) -> Mask:
         """For each candidate. The styles in `unless` are held only for their words."""
-        held: Mask = candidates.titled(self.words) if self.words else np.zeros(len(candidates), bool)
-        if not self.categories:
-            return held
-        categories = _members(self.categories, taxonomy)
-        of_colors = [
-            style.category in categories
-            and (not self.colors or dict(style.attributes).get("color") in self.colors)
-            and (style if self.colors else Style(style.category)) not in unless
-            for style in candidates.in_colors
-        ]
-        by_style: Mask = np.array(of_colors, bool).take(candidates.in_color).take(candidates.style)
-        return held | by_style
+        held = candidates.has_words(self.words) if self.words else np.zeros(len(candidates), bool)
+        if self.categories:
+            held = held | candidates.has_any_part(_simple_styles(self, taxonomy).difference(unless))
+        return held
+
+
+class FormalityRule(msgspec.Struct, forbid_unknown_fields=True):
+    """The garments belong only in outfits from the `lowest` level of formality to the `highest`."""
+
+    garments: list[str | GarmentSet]
+    lowest: int = LEISURE
+    highest: int = BLACK_TIE
 
 
 class DressCode(msgspec.Struct, forbid_unknown_fields=True):
@@ -48,8 +57,13 @@ class Rulebook(msgspec.Struct, forbid_unknown_fields=True):
     personal: list[str]
     only_if_asked: list[str]
     garments: dict[str, GarmentSet]
+    formality: list[FormalityRule]
     dress_codes: list[DressCode]
     similar_occasions: dict[str, list[str]]
+
+    def garment_sets(self) -> list[GarmentSet]:
+        rules: list[FormalityRule | DressCode] = [*self.formality, *self.dress_codes]
+        return _named([*self.garments, *(one for rule in rules for one in rule.garments)])
 
 
 @cache
@@ -62,16 +76,22 @@ def are_in(
 ) -> Mask:
     """Whether each candidate is in any of these sets, or those of these names. The array must not be changed."""
     if (key := (sets, unless)) not in candidates.masks:
-        candidates.masks[key] = np.logical_or.reduce([one.holds(candidates, taxonomy, unless) for one in _named(sets)])
+        held = (one.holds(candidates, taxonomy, unless) for one in _named(sets))
+        candidates.masks[key] = reduce(np.logical_or, held, np.zeros(len(candidates), bool))
     return candidates.masks[key]
+
+
+@lru_cache(CACHED_ANSWERS)
+def is_in(garment: DescribedGarment, taxonomy: Taxonomy, *sets: str | GarmentSet) -> bool:
+    """As `are_in`, for one garment. An outfit that grows is asked about the same ones again and again."""
+    return bool(are_in(Candidates.unembedded([garment]), taxonomy, *sets)[0])
 
 
 def search_titles(candidates: Candidates) -> None:
     """For the words of every rule. The first question about each occasion would otherwise wait for that."""
-    rules = rulebook()
-    for one in _named([*rules.garments, *(one for code in rules.dress_codes for one in code.garments)]):
+    for one in rulebook().garment_sets():
         if one.words:
-            candidates.titled(one.words)
+            candidates.has_words(one.words)
 
 
 def _named(sets: Iterable[str | GarmentSet]) -> list[GarmentSet]:
@@ -79,5 +99,13 @@ def _named(sets: Iterable[str | GarmentSet]) -> list[GarmentSet]:
 
 
 @cache
-def _members(kinds: tuple[str, ...], taxonomy: Taxonomy) -> set[str]:
-    return {*taxonomy.members(*kinds)}
+def _simple_styles(garments: GarmentSet, taxonomy: Taxonomy) -> frozenset[Style]:
+    """Each of its categories alone, or else with each of its values."""
+    colors = garments.colors
+    if garments.colors_but and "color" in taxonomy.dimensions:
+        colors = tuple(name for name in taxonomy.dimensions["color"].values if name not in garments.colors_but)
+    categories = taxonomy.members(*garments.categories)
+    if not (garments.colors or garments.colors_but or garments.materials):
+        return frozenset(map(Style, categories))
+    values = [*(("color", name) for name in colors), *(("material", name) for name in garments.materials)]
+    return frozenset(Style(category, (value,)) for category in categories for value in values)

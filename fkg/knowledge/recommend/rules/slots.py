@@ -16,7 +16,7 @@ SUIT: Slot = ("suit",)
 def ways_to_complete(categories: Iterable[str], taxonomy: Taxonomy) -> list[list[Slot]]:
     """Each is the slots to fill, the clothes first, so that someone who wears these is dressed and has shoes."""
     categories = {*categories}
-    groups = {taxonomy.group_of.get(category, category) for category in categories}
+    groups = {taxonomy.group_of_kind(category) for category in categories}
     has_top, has_bottom = "top" in groups, "bottom" in groups or "suit" in categories
     ways: list[list[Slot]] = [[]]
     if not groups & {"full", "role"}:

@@ -38,9 +38,9 @@ class TitleParser:
             if taxonomy.members(kind):
                 keys = [key for key in map(key_of, entries(listed)) if key not in lexicon.exact & lexicon.kinds.keys()]
                 lexicon.kinds |= dict.fromkeys(keys, kind)
-        for color, listed in words["colors"].items():
-            if color in lexicon.attributes:
-                more = dict.fromkeys(map(key_of, entries(listed)), lexicon.attributes[color])
+        for value, listed in (words["colors"] | words["materials"]).items():
+            if value in lexicon.attributes:
+                more = dict.fromkeys(map(key_of, entries(listed)), lexicon.attributes[value])
                 lexicon.attributes = more | lexicon.attributes
 
     def parse(self, title: str) -> ParsedTitle:

@@ -2,7 +2,7 @@ import pytest
 
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.recommend.candidates import Candidates
+from fkg.knowledge.recommend.candidates import FEW_TITLES, Candidates
 from fkg.knowledge.recommend.completion import complete_outfit
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.items import Item
@@ -21,22 +21,23 @@ def verdicts(snapshot, title, occasion, gender=None):
 
 def test_the_rules_use_only_the_taxonomys_names(taxonomy):
     rules = rulebook()
-    sets = [rules.garments.get(one, one) for code in rules.dress_codes for one in code.garments]
-    sets += rules.garments.values()
+    sets = rules.garment_sets()
     occasions = [
         *(code.occasions for code in rules.dress_codes),
         rules.similar_occasions,
         *rules.similar_occasions.values(),
     ]
     assert all(taxonomy.members(kind) for one in sets for kind in one.categories)
-    assert {color for one in sets for color in one.colors} <= taxonomy.dimensions["color"].values.keys()
+    assert {name for one in sets for name in one.colors + one.colors_but} <= taxonomy.dimensions["color"].values.keys()
+    assert {name for one in sets for name in one.materials} <= taxonomy.dimensions["material"].values.keys()
     assert {name for some in occasions for name in some} <= taxonomy.occasions.keys()
 
 
-def test_leisurewear_is_known_by_whole_words(taxonomy):
-    titles = ["Grey Track Pants", "FLIP-FLOPS", "Sports Jacket", "Gymkhana Silk Shirt", ""]
+@pytest.mark.parametrize("copies", [1, FEW_TITLES])
+def test_leisurewear_is_known_by_whole_words(taxonomy, copies):
+    titles = ["Grey Track Pants", "FLIP-FLOPS", "Sports Jacket", "Gymkhana Silk Shirt", ""] * copies
     garments = Candidates.unembedded([DescribedGarment(Style("clothing"), title) for title in titles])
-    assert are_in(garments, taxonomy, "leisurewear").tolist() == [True, True, False, False, False]
+    assert are_in(garments, taxonomy, "leisurewear").tolist() == [True, True, False, False, False] * copies
 
 
 @pytest.mark.parametrize(
@@ -49,6 +50,12 @@ def test_leisurewear_is_known_by_whole_words(taxonomy):
         ("Orange Sports Bra", "shopping", ["too sporty out shopping"]),
         ("Orange Sports Bra", "sports", ["expected for sports"]),
         ("Multicoloured Trousers", "funeral", ["too bright at a funeral"]),
+        ("Linen Suit in Sand", "funeral", ["too bright at a funeral"]),
+        ("Wool Suit", "funeral", []),
+        ("White Shirt", "funeral", []),
+        ("Black Leather Trousers", "conference", ["too showy at a conference"]),
+        ("Black PU Skirt", "conference", ["too showy at a conference"]),
+        ("Black Leather Oxfords", "conference", []),
         ("Red Speedo Swimsuit", "funeral", ["not worn at a funeral"]),
         ("White Dress", "wedding", ["left to the bride at a wedding"]),
         ("Black Tuxedo", "work", ["too formal at work"]),

@@ -41,6 +41,11 @@ def test_track_pants_are_not_chosen_if_all_shoes_are_formal(ask):
     assert outfits(ask([*suitable, "Black Track Pants"])) == [suitable]
 
 
+def test_a_tuxedo_is_not_chosen_if_all_shoes_are_brown(ask):
+    suitable = {"White Shirt", "Green Suit", "Brown Brogues"}
+    assert outfits(ask([*suitable, "Black Tuxedo"])) == [suitable]
+
+
 def test_clothes_do_not_repeat_a_colour(ask):
     suitable = {"Navy Blue Shirt", "Grey Trousers", "Black Oxfords"}
     assert outfits(ask([*suitable, "Navy Blue Trousers"])) == [suitable]
@@ -70,6 +75,20 @@ def first_item(snapshot, wearing, titles):
 )
 def test_inline_items_avoid_mismatches_too(town, wearing, worse, better):
     assert first_item(town, wearing, [worse, better]) == better
+
+
+@pytest.mark.parametrize(
+    ("wearing", "worse", "better"),
+    [
+        ("Black Blouse", "Black Flip Flops", "Tan Espadrilles"),
+        ("Black Hawaiian Shirt", "Black Oxfords", "Brown Sandals"),
+        ("Wool Tuxedo", "Brown Brogues", "Black Loafers"),
+    ],
+)
+def test_garments_need_a_level_of_formality_in_common(counted, wearing, worse, better):
+    clothes, shoes = ("blouse pants", "shirt pants", "suit"), ("sandals", "dress_shoes|color=brown", "dress_shoes")
+    snapshot = counted(*((10, f"{one} {other}", {}) for one in clothes for other in shoes))
+    assert first_item(snapshot, [wearing], [worse, better]) == better
 
 
 def test_traditional_dress_comes_first_where_it_is_customary(counted):
