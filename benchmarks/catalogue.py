@@ -13,7 +13,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -46,11 +46,14 @@ QUERIES = {
 }
 
 
+values_for = cache(Taxonomy.values_for)
+
+
 def garment_words(taxonomy: Taxonomy, draw: random.Random, details: int) -> str:
     category = draw.choice(taxonomy.members("clothing", "shoes", "accessory"))
-    dimensions = [name for name in taxonomy.dimensions if taxonomy.values_for(category, name)]
+    dimensions = [name for name in taxonomy.dimensions if values_for(taxonomy, category, name)]
     named = [*dimensions[:1], *draw.sample(dimensions[1:], min(details, len(dimensions[1:])))]
-    values = (taxonomy.dimensions[name].values[draw.choice(taxonomy.values_for(category, name))] for name in named)
+    values = (taxonomy.dimensions[name].values[draw.choice(values_for(taxonomy, category, name))] for name in named)
     return " ".join([*(value.phrase for value in values), taxonomy.categories[category].phrase])
 
 

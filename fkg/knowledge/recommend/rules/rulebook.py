@@ -11,6 +11,7 @@ from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.garments import DescribedGarment
+from fkg.knowledge.recommend.titles.shop_words import MAX_CHARACTERS
 from fkg.knowledge.snapshot.snapshot import Mask
 
 # The ends of the scale of formality.
@@ -81,9 +82,14 @@ def are_in(
     return candidates.masks[key]
 
 
-@lru_cache(CACHED_ANSWERS)
 def is_in(garment: DescribedGarment, taxonomy: Taxonomy, *sets: str | GarmentSet) -> bool:
     """As `are_in`, for one garment. An outfit that grows is asked about the same ones again and again."""
+    # The cache keeps no more of a title than is read.
+    return _cached_is_in(DescribedGarment(garment.style, garment.text[:MAX_CHARACTERS]), taxonomy, sets)
+
+
+@lru_cache(CACHED_ANSWERS)
+def _cached_is_in(garment: DescribedGarment, taxonomy: Taxonomy, sets: tuple[str | GarmentSet, ...]) -> bool:
     return bool(are_in(Candidates.unembedded([garment]), taxonomy, *sets)[0])
 
 
