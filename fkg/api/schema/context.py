@@ -56,7 +56,7 @@ class Context:
         self.write_refusal = write_refusal
         # Whether the same request gets the same answer until the next aggregation.
         self.repeatable = True
-        # What each style in words was taken to mean. None stands for a title that names no garment.
+        # What each style in words was taken to mean.
         self.understood: dict[StyleWords, Style] = {}
         # Errors of single entries of a list, whose other entries are still answered.
         self.partial_errors: list[dict[str, object]] = []

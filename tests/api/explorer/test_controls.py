@@ -105,6 +105,12 @@ def test_trends_chart_two_styles_and_look_for_risers_over_a_longer_period(visit)
     assert [row["style"] for row in table(chart)] == ["dress"] * 3 + ["boots"] * 3
 
 
+def test_a_token_alone_does_not_let_the_page_teach(visit):
+    page = visit("teach", concept="barrel jeans")
+    expect(page.locator(".warning")).to_contain_text("--allow-teaching")
+    expect(page.get_by_role("button", name="Save")).to_have_count(0)
+
+
 def test_only_what_applies_is_offered(visit):
     page = visit("wear", category="dress", by="skirt_length", country="GB", city="London")
     expect(choice(page, "Categories")).to_be_hidden()

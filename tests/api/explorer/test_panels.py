@@ -103,6 +103,7 @@ def test_files_have_real_names_and_run_no_formula(visit):
     assert path.read_bytes().startswith(b"\xef\xbb\xbfwornMore,style.key")
     row = table(region)[0]
     assert (row["wornMore"], float(row["leastGap"]) < 0) == (f"'{FORMULA}", True)
+    expect(region.get_by_text("may be chance")).to_have_text("Every one of these gaps may be chance.")
 
 
 def test_a_picture_is_light_and_whole_also_from_a_dark_phone(visit, tab):

@@ -113,7 +113,7 @@ def test_a_board_has_shoes_another_picture_and_a_file_and_names_what_is_from_els
     before = again.value.url
     settled(page)
     name, path = downloaded(sunny, "Download")
-    assert (name, Image.open(path).width) == ("outfit-boards-everyone-t-shirt-shorts.png", pytest.approx(1200, abs=6))
+    assert (name, Image.open(path).width) == ("outfit-boards-everyone-t-shirt-shorts.png", 1200)
     assert any(red > 240 and green < 20 for _, (red, green, _) in Image.open(path).convert("RGB").getcolors(2**24))
 
     button(sunny, "Enlarge").click()
@@ -121,8 +121,13 @@ def test_a_board_has_shoes_another_picture_and_a_file_and_names_what_is_from_els
     with page.expect_request(lambda request: "-" in Path(request.url).name and request.url != before):
         button(page.locator(".enlarged"), "Another T-shirt").click()
 
+    expect(sunny.get_by_role("img").first).to_have_attribute("src", re.compile("^data:image/png"))  # It can be saved.
+
     visit("boards", occasion="party", ageGroup="child")
     expect(page.locator(".outside")).to_contain_text(re.compile("From outside these filters:.*T-shirt"))
+    choice(page, "Draw with").select_option("Sketches")
+    expect(page.locator(".board .sketch")).to_have_count(1)
+    expect(page.locator(".board img, .outside")).to_have_count(0)
 
 
 def test_an_outfit_is_corrected_by_hand_and_gets_the_apis_scores_and_advice(visit, site):

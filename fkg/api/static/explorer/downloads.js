@@ -30,10 +30,12 @@ function csv(rows) {
   return new Blob([BYTE_ORDER_MARK, text, "\n"], { type: "text/csv" });
 }
 
-/** Of a copy of the panel that is light, has no buttons, hides nothing by scrolling and says what was asked. */
+/** Of a copy of the panel that is light, has no buttons, hides nothing by scrolling, and says what it rests on. */
 async function picture(section) {
   const copy = section.cloneNode(true);
-  copy.prepend(html("p", { class: "size" }, document.querySelector("h1").textContent));
+  const sizes = section.closest("dialog") ? [] : [...document.querySelectorAll(".slice-size > *")];
+  const heading = html("p", { class: "size" }, document.querySelector("h1").textContent);
+  copy.prepend(heading, ...sizes.map((size) => size.cloneNode(true)));
   const hidden = d3.max(section.querySelectorAll(".scrolling"), (one) => one.scrollWidth - one.clientWidth) ?? 0;
   const holder = html("div", { class: "printed", inert: true, style: { width: `${section.offsetWidth + hidden}px` } });
   section.after(show(holder, copy));

@@ -21,7 +21,7 @@ export const isSwayed = ({ share, discountedShare }) => Math.abs(share - discoun
 /** The discounted share's 95% interval. */
 export const interval = ({ weight, upperBound }) => [weight, upperBound];
 
-export const range = (support) => `likely ${interval(support).map(percent).join(" to ")}`;
+const range = (support) => `likely ${interval(support).map(percent).join(" to ")}`;
 
 export const outOf = ({ count, total }) => `${count.toLocaleString("en")} of ${counted(total, "look")}`;
 

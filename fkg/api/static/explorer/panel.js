@@ -97,8 +97,6 @@ export function sliceSize(state, name) {
     key ? field("whatToWear", garment, "support { count posts }") : [],
   );
   // The panels show any error, and they ask about the same slice.
-  return awaiting(
-    ask(graphql).then(describe, () => null),
-    "\u00a0",
-  );
+  const described = ask(graphql).then(describe, () => null);
+  return Object.assign(awaiting(described, "\u00a0"), { className: "slice-size" });
 }

@@ -31,7 +31,7 @@ export const goTo = (state) => push(state, "pagechange");
 export const changeControls = (changes) => goTo({ ...readState(), ...changes });
 
 /** A dialog is one step of the history, whatever changes within it, so Back closes it. */
-export const openDialog = (entries) => changeState(entries, "dialog");
+const openDialog = (entries) => changeState(entries, "dialog");
 
 /** Takes that step back, or Back would open the dialog again. One that came with a link has no step of its own. */
 export function closeDialog(...names) {

@@ -40,7 +40,7 @@ export const entry = (name, label, attributes) => (state) =>
   labelled(label, html("input", { name, value: state[name], ...attributes }));
 
 /** An option is [value, text, whether no look has it]. A value from the URL that none has is offered as it is. */
-export const pills = (name, label, options) => (state) => {
+const pills = (name, label, options) => (state) => {
   const chosen = state[name] ?? "";
   const unlisted = chosen && !options.some(([value]) => value === chosen) ? [[chosen, chosen]] : [];
   const pill = ([value, text, unseen]) =>

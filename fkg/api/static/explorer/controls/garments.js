@@ -44,7 +44,11 @@ async function suggest(list) {
   );
 }
 
-/** A box for any words. `take` is given the key of the style that the server takes them to mean. */
+/** The key of the style that the server takes some words to mean. */
+export const understand = async (text) =>
+  (await ask(query(field("understand", { style: { text } }, "key")))).understand.key;
+
+/** A box for any words. `take` is given their style's key. */
 export function wordsBox(id, label, take) {
   const [list, status] = [html("datalist", { id: `${id}-concepts` }), html("small", { role: "status" })];
   async function onchange(event) {
@@ -52,12 +56,12 @@ export function wordsBox(id, label, take) {
     const text = input.value.trim();
     if (!text) return show(status);
     show(status, "Reading…");
-    const answer = await ask(query(field("understand", { style: { text } }, "key"))).catch((error) => error);
+    const answer = await understand(text).catch((error) => error);
     if (input.value.trim() !== text || !input.isConnected) return;
     if (answer instanceof Error) return show(status, failure(answer));
     show(status);
     input.value = "";
-    take(answer.understand.key);
+    take(answer);
   }
   const attributes = { id, list: list.id, placeholder: "red cargo pants", autocomplete: "off", enterkeyhint: "search" };
   const input = html("input", { ...attributes, onchange, onfocus: () => suggest(list) });

@@ -47,11 +47,14 @@ function drawing(garments, sketched) {
 async function fileOf(place) {
   if (place.querySelector(".failed, [aria-busy]")) throw new Error("A picture of this board has not loaded.");
   const shown = place.firstChild;
-  return modernScreenshot.domToBlob(shown, { scale: FILE_WIDTH / shown.offsetWidth, font: false });
+  // The file's size is rounded down.
+  const scale = (FILE_WIDTH + 0.5) / shown.getBoundingClientRect().width;
+  const { backgroundColor } = getComputedStyle(shown);
+  return modernScreenshot.domToBlob(shown, { scale, backgroundColor, font: false });
 }
 
 /** `sketched` has the keys that the clothes are sketched by, if they must be. */
-export function board({ garments }, name, sketched) {
+export function board(garments, name, sketched) {
   const [small, large] = [html("div"), html("div")];
   const redraw = () => [small, large].forEach((place) => place.isConnected && show(place, drawing(garments, sketched)));
   const another = (changed) => () => {

@@ -20,6 +20,7 @@ const ALT = "A look, with all but the clothes blurred";
 const ALWAYS_BLURRED = {
   hat: "Hats are blurred away with the face, so no picture shows one.",
   glasses: "Glasses are blurred away with the face, so no picture shows them.",
+  hijab: "A hijab is blurred away with the face, so no picture shows one.",
   tights: "Tights are blurred away with the skin, so no picture shows them.",
 };
 
@@ -37,8 +38,8 @@ export function lookCard({ styles, occasion, imageUrl, postUrl, marks }, ...extr
   const [name, boxes] = [capital(keys.map(briefName).join(", ")), marks.map(({ box }) => box)];
   const isMarked = (key) => marks.some(({ category }) => category === categoryOf(key));
   const named = (key, text) => (isMarked(key) ? html("mark", {}, text) : text);
-  const post = () => postUrl && html("a", { href: postUrl, rel: "noreferrer", target: "_blank" }, "post");
-  const source = () => html("small", {}, occasion && spoken(occasion), " ", post());
+  const post = () => postUrl && html("a", { href: postUrl, rel: "noreferrer", target: "_blank" }, "the post");
+  const source = () => html("small", {}, occasion && spoken(occasion), occasion && postUrl && " · ", post());
   const garments = () => keys.map((key) => html("li", {}, named(key, capital(styleName(key)))));
   const showLarge = () =>
     enlarge(

@@ -73,12 +73,13 @@ export function sketch(keys) {
   const left = (index) => 60 + 38 * (index - (above.length - 1) / 2);
   const place = (key, middle, y, size) => swatch(key, { x: middle - size / 2, y, width: size, height: size });
   const tall = (key) => !below.length && ["full", "role"].includes(groupOf(key));
+  const width = 38 * (Math.max(above.length, 1) + 1);
   return html(
     "span",
     { class: "sketch" },
     svg(
       "svg",
-      { viewBox: "0 0 120 124", "aria-hidden": "true" },
+      { viewBox: `${60 - width / 2} 0 ${width} 124`, "aria-hidden": "true" },
       below.map((key) => place(key, left(Math.max(above.length - 1, 0)), /^(shorts|skirt)/.test(key) ? 36 : 48, 74)),
       above.map((key, index) => (tall(key) ? place(key, left(index), 6, 108) : place(key, left(index), 0, 62))),
     ),

@@ -1,6 +1,6 @@
 import { field, query, sliceOf, styleInput } from "../api/graphql.js";
 import { ask } from "../api/server.js";
-import { filters, occasionPills, rankAtOccasion, row } from "../controls/controls.js";
+import { filters, occasionPills, plain, rankAtOccasion, row, select } from "../controls/controls.js";
 import { detail } from "../controls/garments.js";
 import { html } from "../dom.js";
 import { queryButton, sliceSize } from "../panel.js";
@@ -16,7 +16,8 @@ async function drawBoards(found, state) {
   // A board has buttons of its own, so it stands beside the card's button and not in it.
   const cards = outfitCards(found, () => null);
   found.forEach(({ name, drawn }, at) => {
-    const [drawing, actions] = board(boards[at], name, drawn.split("+"));
+    const garments = boards[at].garments.map((one) => (state.pictures === "sketches" ? { ...one, cutouts: [] } : one));
+    const [drawing, actions] = board(garments, name, drawn.split("+"));
     cards.children[at].prepend(drawing);
     cards.children[at].append(actions);
   });
@@ -25,8 +26,12 @@ async function drawBoards(found, state) {
 
 export default {
   name: "Outfit boards",
-  defaults: () => ({ rank: "popular" }),
-  controls: () => [occasionPills(["", "Any"]), filters(), row(detail("Split by", null), rankAtOccasion())],
+  defaults: () => ({ rank: "popular", pictures: "photos" }),
+  controls: () => [
+    occasionPills(["", "Any"]),
+    filters(),
+    row(select("pictures", "Draw with", plain("photos", "sketches")), detail("Split by", null), rankAtOccasion()),
+  ],
   heading: (state) => `Outfit boards: ${sliceName(state)}`,
   results: (state) => [
     sliceSize(state),

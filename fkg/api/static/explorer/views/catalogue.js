@@ -66,9 +66,10 @@ function products(state) {
       action("Make outfits", change({ around: id, like: "" })),
     );
   const where = { gender: state.gender, maxPrice: budgetOf(state) };
+  const order = like || state.search ? ", the best match first" : "";
   return productsPanel({
     title: like ? "Similar products" : "Products",
-    lede: [`What is in stock${like || state.search ? ", the best match first" : ""}. `, like && action("Show all", change({ like: "" }))],
+    lede: [`What is in stock${order}. `, like && action("Show all", change({ like: "" }))],
     values: { catalogue: catalogueOf(state), text: state.search, like, where },
     extras,
   });
@@ -76,7 +77,8 @@ function products(state) {
 
 export default {
   name: "Catalogue",
-  lacking: () => !catalogues.length && "There is no catalogue. To store one, run “fkg catalogue add shop products.csv”.",
+  lacking: () =>
+    !catalogues.length && "There is no catalogue. To store one, run “fkg catalogue add shop products.csv”.",
   controls: () => [
     occasionPills(["", "Any"]),
     row(

@@ -1,6 +1,7 @@
 import { field, query } from "../api/graphql.js";
 import { ask } from "../api/server.js";
 import { entry, row } from "../controls/controls.js";
+import { understand } from "../controls/garments.js";
 import { action, awaiting, html, note, show, warning } from "../dom.js";
 import { counted, percent } from "../numbers.js";
 import { panel } from "../panel.js";
@@ -77,7 +78,7 @@ function teaching(text) {
 
 /** Only the words that the taxonomy lacks can be taught: "ankle boots" of "red ankle boots". */
 async function teachingOfWords(text) {
-  const { key } = (await ask(query(field("understand", { style: { text } }, "key")))).understand;
+  const key = await understand(text);
   if (phraseOf(key)) return teaching(phraseOf(key));
   const see = action("See the looks", () => openLooks([key]));
   return note(`The model already reads “${fullName(key)}” from each photo, so there is nothing to teach. `, see);
