@@ -58,8 +58,8 @@ def suggest_swaps(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among
     """The best swap for each garment that is out of place and has a clear one, the largest gain first."""
     group_of = snapshot.taxonomy.group_of
     swaps = (
-        max(_swaps_for(snapshot, old, wearing, among), key=lambda swap: swap.gain, default=None)
-        for old in _out_of_place(snapshot, wearing, among)
+        max(_swaps_for(snapshot, old, against, wearing, among), key=lambda swap: swap.gain, default=None)
+        for old, against in _out_of_place(snapshot, wearing, among).items()
         if group_of.get(old.style.category) in SWAPPED_GROUPS
     )
     return sorted((swap for swap in swaps if swap and swap.gain > MIN_GAIN), key=lambda swap: -swap.gain)
@@ -68,26 +68,26 @@ def suggest_swaps(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among
 def suggest_removals(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice) -> list[Removal]:
     """The garments that the outfit is better without, the largest gain first."""
     removals = []
-    for garment, own in _out_of_place(snapshot, wearing, among).items():
+    for garment, against in _out_of_place(snapshot, wearing, among).items():
         rest = _without(wearing, garment)
         if not rest or _covered(rest, snapshot.taxonomy) != _covered(wearing, snapshot.taxonomy):
             continue
         before, after = score_outfits(snapshot, [wearing, rest], among)
         if (gain := after.score - before.score) > MIN_REMOVAL_GAIN:
-            removals.append(Removal(garment.style, gain, [reason for reason in own.reasons if reason.effect < 0]))
+            removals.append(Removal(garment.style, gain, against))
     return sorted(removals, key=lambda removal: -removal.gain)
 
 
 def _out_of_place(
     snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice
-) -> dict[DescribedGarment, OutfitScore]:
-    """Each with its score. Nearly any garment could be bettered a little, so advice is only about these."""
+) -> dict[DescribedGarment, list[Reason]]:
+    """Each with what speaks against it. Nearly any garment could be bettered a little, so only these get advice."""
     scorer = OutfitScorer(snapshot, among, ScoreWeights(), wearing)
     if scorer.abstention or not wearing:
         return {}
     terms = [term for row, one in enumerate(wearing) for term in scorer.added_terms(row, one, _without(wearing, one))]
     return {
-        garment: own
+        garment: [reason for reason in own.reasons if reason.effect < 0]
         for garment, own in zip(wearing, scorer.scores(terms, len(wearing)), strict=True)
         if own.score < OUT_OF_PLACE
         and not is_in(garment, snapshot.taxonomy, "traditional")
@@ -108,7 +108,7 @@ def _covered(garments: Sequence[DescribedGarment], taxonomy: Taxonomy) -> list[b
 
 
 def _swaps_for(
-    snapshot: Snapshot, old: DescribedGarment, wearing: Sequence[DescribedGarment], among: Slice
+    snapshot: Snapshot, old: DescribedGarment, against: list[Reason], wearing: Sequence[DescribedGarment], among: Slice
 ) -> Iterable[Swap]:
     """A swap gains what it adds to the outfit's score, and to the one garment's.
 
@@ -124,4 +124,4 @@ def _swaps_for(
     for new, alone, whole in zip(candidates, after[::2], after[1::2], strict=True):
         gain = whole.score - whole_before.score + alone.score - alone_before.score
         in_favour = {reason.text: reason for reason in [*alone.reasons, *whole.reasons] if reason.effect > 0}
-        yield Swap(was, new, gain, [*in_favour.values()])
+        yield Swap(was, new, gain, [*in_favour.values(), *against])

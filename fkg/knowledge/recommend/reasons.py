@@ -51,7 +51,7 @@ def dress_code_reason(garment: DescribedGarment, code: DressCode, occasion: str,
 
 def learned_reason(one: DescribedGarment, other: DescribedGarment, effect: float, taxonomy: Taxonomy) -> Reason:
     first, second = _quoted(one, taxonomy), _quoted(other, taxonomy)
-    text = f"{second} with {first}: the learned model finds them {'a good' if effect > 0 else 'a poor'} match"
+    text = f"{second} with {first}: {'a good' if effect > 0 else 'a poor'} match, judging by similar outfits"
     return Reason(text, effect, basis=ReasonBasis.LEARNED)
 
 

@@ -32,6 +32,12 @@ def test_the_garment_that_is_out_of_place_is_swapped_first(town):
     assert swaps(town, "t_shirt|color=red pants|color=grey hat", BEACH)[0] == ("pants|color=grey", "shorts|color=black")
 
 
+def test_a_swap_ends_with_what_speaks_against_the_old_garment(town):
+    last = suggest_swaps(town, outfit("t_shirt|color=red pants|color=grey hat"), BEACH)[0].reasons[-1]
+    assert last.effect < 0
+    assert last.text.startswith("grey bottom with red top: 0 of 60 looks")
+
+
 def test_what_people_wear_there_needs_no_swap(town):
     assert swaps(town, "t_shirt|color=red shorts|color=black sandals", BEACH) == []
 

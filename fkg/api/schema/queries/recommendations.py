@@ -84,7 +84,9 @@ class Swap:
     replaces: Style = field(description="One of `wearing`.")
     style: Style = field(description="A category with a colour.")
     gain: float = field(description="What it adds to the outfit's score, plus what it adds to the garment's own.")
-    reasons: list[Reason] = field(description="What speaks for the new garment, and then for the new outfit.")
+    reasons: list[Reason] = field(
+        description="What speaks for the new garment, then for the new outfit, then against the old garment."
+    )
 
 
 @strawberry.type(description="A garment that the outfit is better without.")
