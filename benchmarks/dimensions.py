@@ -9,27 +9,18 @@ from pathlib import Path
 
 import typer
 
-from fkg.cli.terminal import progress_bar
-from fkg.domain.taxonomy import load_taxonomy
-from fkg.learning.data.features import extract_features
-from fkg.learning.data.label_encoder import LabelEncoder, best_labels
-from fkg.learning.data.person_crops import with_masks
+from fkg.learning.data.label_encoder import best_labels
 from fkg.learning.evaluate.accuracy import predict
-from fkg.vision.garments.person_encoder import PersonEncoder
 from fkg.vision.models.checkpoints import load_context, load_parser
-from fkg.vision.models.image_encoder import ImageEncoder
 from fkg.vision.models.questions import CATEGORY, INVISIBLE
 from fkg.vision.models.weights import SHIPPED
-from fkg.vision.runtime.devices import best_device
-from model_recipe.datasets import read_crops
+from model_recipe.recipe import Recipe
 
 
 def main(data: Path) -> None:
-    taxonomy, device = load_taxonomy(), best_device()
-    label_encoder, model = LabelEncoder(taxonomy), load_context(SHIPPED, taxonomy)
-    person_encoder = PersonEncoder(ImageEncoder(device), load_parser(SHIPPED), model.design.backbone)
-    crops = with_masks(read_crops(data, taxonomy, "test", progress_bar), person_encoder, taxonomy, progress_bar)
-    test = extract_features(crops, person_encoder, label_encoder, 1, progress_bar)
+    recipe, parser = Recipe(data), load_parser(SHIPPED)
+    label_encoder, model = recipe.label_encoder, load_context(SHIPPED, recipe.taxonomy).to(recipe.device)
+    test = recipe.features(recipe.examples("test"), parser, 1)
     clean, weak = label_encoder.split(test.clean), label_encoder.split(test.weak)
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["question", "labels", "guess", "accuracy", "answers", "right_when_answered", "mean_score"])

@@ -59,8 +59,14 @@ def held_out_rows(folder: Path, split: HeldOut = "test") -> list[Row]:
     if folder.name == DESCRIBED_FOLDER:
         described = (one for one in described_photos() if one.name.startswith(f"{DESCRIBED_FOLDER}/"))
         return [_described_row(one, folder) for one in described if one.split == split]
-    split_in_set = split_of if folder.name in TRAINING_SETS else _half_of
-    return [row for row in _rows(folder) if split_in_set(row["photo"]) == split]
+    return [row for row in _rows(folder) if _split_in(folder.name, row["photo"]) == split]
+
+
+def _split_in(set_name: str, photo: str) -> str:
+    if set_name in TRAINING_SETS:
+        return split_of(photo, set_name)
+    # Its commoner patterns all have names that start with 0.
+    return _half_of(Path(photo).stem[-1] if set_name == "patterns" else photo)
 
 
 def _without_repeats(rows: list[Row], folder: Path) -> list[Row]:

@@ -25,19 +25,15 @@ from fkg.domain.progress import no_progress
 from fkg.domain.taxonomy import Taxonomy, load_taxonomy
 from fkg.learning.data.features import FeatureSet, extract_features
 from fkg.learning.data.label_encoder import LabelEncoder, best_labels
-from fkg.learning.data.person_crops import with_masks
 from fkg.learning.evaluate.accuracy import count_right, predict
 from fkg.learning.train.context import prepare_new_model, train_context
-from fkg.vision.garments.person_encoder import PersonEncoder
 from fkg.vision.models.backbones import BACKBONES
 from fkg.vision.models.checkpoints import load_parser
 from fkg.vision.models.context import BRANCH_WIDTH, WIDTH, ContextConfig, ContextModel
 from fkg.vision.models.heads import Head
-from fkg.vision.models.image_encoder import ImageEncoder
 from fkg.vision.models.questions import CATEGORY, questions
 from fkg.vision.models.weights import SHIPPED
-from fkg.vision.runtime.devices import best_device
-from model_recipe.datasets import read_crops
+from model_recipe.recipe import Recipe
 
 SAMPLES_PER_CROP = 3
 CLEAN_SHARE = 0.3
@@ -108,13 +104,12 @@ class EveryBackbone(torch.nn.ModuleList):
 
 
 def save_features(data: Path, folder: Path) -> None:
-    taxonomy, device = load_taxonomy(), best_device()
-    label_encoder, encoder = LabelEncoder(taxonomy), ImageEncoder(device)
-    person_encoder = PersonEncoder(encoder, load_parser(SHIPPED), ContextConfig().backbone)
-    person_encoder.backbone = EveryBackbone(backbone(encoder) for backbone in BACKBONES.values()).to(device).eval()
+    recipe, parser = Recipe(data), load_parser(SHIPPED)
+    person_encoder, backbones = recipe.person_encoder(parser), [one(recipe.image_encoder) for one in BACKBONES.values()]
+    person_encoder.backbone = EveryBackbone(backbones).to(recipe.device).eval()
     for split, samples in (("train", SAMPLES_PER_CROP), ("test", 1)):
-        crops = with_masks(read_crops(data, taxonomy, split, progress_bar), person_encoder, taxonomy, progress_bar)
-        features = extract_features(crops, person_encoder, label_encoder, samples, progress_bar)
+        crops = recipe.masked(recipe.examples(split), parser)
+        features = extract_features(crops, person_encoder, recipe.label_encoder, samples, progress_bar)
         torch.save(vars(features), folder / split)
 
 

@@ -1,30 +1,30 @@
-"""The two training sets as annotations: their publishers' labels are clean, and model_labels.csv is weak."""
+"""The training sets as examples: their publishers' labels are clean, and a model's are weak."""
 
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from PIL import Image
 
-from fkg.domain.photos import Photo
-from fkg.domain.progress import Progress
 from fkg.domain.taxonomy import Taxonomy
-from fkg.learning.data.annotations import Annotation
 from fkg.learning.data.labels import Answers, Labels, PersonLabels, by_part
-from fkg.learning.data.person_crops import PersonCrop
-from fkg.learning.data.preprocessing import crop_people
 from fkg.vision.models.questions import CATEGORY, GENDER, INVISIBLE
 from fkg.vision.outfit_parts import CLASSES, categories_of
-from fkg.vision.person_detection import PersonDetector
-from fkg.vision.runtime.devices import best_device
+from model_recipe.described_labels import described_garments
+from model_recipe.descriptions import described_photos
+from model_recipe.examples import Example
+from model_recipe.fashionpedia import fashionpedia_example
 
 Split = Literal["train", "validation", "test"]
 Parts = dict[str, Labels]
 
+SETS = ("street", "attributes", "fashionpedia", "unlabelled")
+# The hash bucket at which a set's held-out photos start, if not the first.
+FIRST_HELD_OUT = {"products": 15}
 MODEL_LABELS = Path(__file__).with_name("model_labels.csv")
 # The model labels give no neckline for these, so a blank one says nothing.
 COLLARED = ("shirt", "polo", "hoodie", "outer")
@@ -71,36 +71,43 @@ COARSE = {
 }
 
 
-def split_of(photo: str) -> Split:
+def split_of(photo: str, set_name: str = "") -> Split:
     """Photos are named by a hash, so their names split them 75 : 10 : 15."""
-    bucket = int(Path(photo).stem, 16) % 20
-    return "train" if bucket < 15 else "validation" if bucket < 17 else "test"
+    bucket = (int(Path(photo).stem, 16) - FIRST_HELD_OUT.get(set_name, 0)) % 20
+    return "validation" if bucket < 2 else "test" if bucket < 5 else "train"
 
 
-def read_crops(data: Path, taxonomy: Taxonomy, split: Split, progress: Progress) -> list[PersonCrop]:
-    """The main person of each photo."""
-    annotations, detector, crops = read_annotations(data, taxonomy, split), PersonDetector(best_device()), []
-    with progress("Finding people", len(annotations)) as advance:
-        for annotation in annotations:
-            crops += crop_people([annotation], detector, taxonomy)
-            advance(1)
-    return crops
+def read_examples(data: Path, taxonomy: Taxonomy, split: Split, sets: Sequence[str] = SETS) -> list[Example]:
+    """`data` holds a folder for each set. Photos with no one main person have no model labels, and are left out."""
+    model_labels, described, examples = _read_model_labels(taxonomy), described_garments(taxonomy), []
+    splits = {photo.name: photo.split for photo in described_photos() if photo.name.startswith("unlabelled/")}
+    for folder in (data / name for name in sets):
+        for row in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
+            path = folder / row["photo"]
+            name = f"{folder.name}/{path.stem}"
+            parts, garments = model_labels.get(name), described.get(name, [])
+            if splits.get(name, split_of(name)) != split or not (parts or garments):
+                continue
+            if folder.name == "fashionpedia":
+                examples.append(fashionpedia_example(path, row["things"], garments, taxonomy))
+            elif not parts:
+                examples.append(Example(path, PersonLabels(parts=by_part(garments, taxonomy))))
+            else:
+                add_labels = _street_person if folder.name == "street" else _attributes_person
+                parts = _with_descriptions(parts, by_part(garments, taxonomy))
+                examples.append(Example(path, add_labels(parts, row, folder, taxonomy)))
+    return examples
 
 
-def read_annotations(data: Path, taxonomy: Taxonomy, split: Split) -> list[Annotation]:
-    """`data` holds the folders `street` and `attributes`. Photos with no one main person have no model labels."""
-    model_labels = _read_model_labels(taxonomy, split)
-    annotations = []
-    for name, add_labels in (("street", _street_person), ("attributes", _attributes_person)):
-        for row in map(json.loads, (data / name / "labels.jsonl").read_text().splitlines()):
-            path = data / name / row["photo"]
-            if parts := model_labels.get(f"{name}/{path.stem}"):
-                person = add_labels(parts, row, data / name, taxonomy)
-                annotations.append(Annotation(photo=Photo(str(path), path.read_bytes), people=[person]))
-    return annotations
+def _with_descriptions(parts: Parts, described: Parts) -> Parts:
+    """A description fills in what the model labels leave open about the same garment."""
+    for part in parts.keys() & described.keys():
+        if described[part].weak[CATEGORY][0] in parts[part].weak[CATEGORY]:
+            parts[part].weak = described[part].weak | parts[part].weak
+    return parts
 
 
-def _read_model_labels(taxonomy: Taxonomy, split: Split) -> dict[str, Parts]:
+def _read_model_labels(taxonomy: Taxonomy) -> dict[str, Parts]:
     rows: dict[str, list[Answers]] = defaultdict(list)
     with MODEL_LABELS.open(newline="") as file:
         for row in csv.DictReader(file):
@@ -108,7 +115,6 @@ def _read_model_labels(taxonomy: Taxonomy, split: Split) -> dict[str, Parts]:
     return {
         photo: {"person": Labels(weak=person)} | by_part([_garment(one, taxonomy) for one in garments], taxonomy)
         for photo, (person, *garments) in rows.items()
-        if split_of(photo) == split
     }
 
 

@@ -1,87 +1,106 @@
-"""Fine-tunes the shipped context model on model_descriptions.csv: `python -m model_recipe.fine_tune DATA`.
+"""Fine-tunes the shipped parser and context model on Fashionpedia's photos: `python -m model_recipe.fine_tune DATA`.
 
-The descriptions have what the other labels lack: rarer categories, and the material and pattern of shoes and bags.
+Each sample goes through the encoder once, so a CPU will do. The samples take about 6 GB of memory.
 """
 
+from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 import typer
+from torch import Tensor
 
 from fkg.cli.terminal import progress_bar
-from fkg.domain.photos import Photo
-from fkg.domain.taxonomy import SHIPPED_FILE, Taxonomy, read_taxonomy
-from fkg.knowledge.concepts.lexicon import GarmentLexicon
-from fkg.learning.data.annotations import Annotation
-from fkg.learning.data.features import extract_features
-from fkg.learning.data.label_encoder import LabelEncoder
-from fkg.learning.data.labels import Answers, Labels, PersonLabels, by_part
-from fkg.learning.data.person_crops import with_masks
-from fkg.learning.data.preprocessing import crop_people
-from fkg.learning.train.fine_tuning import fine_tune
-from fkg.vision.garments.person_encoder import PersonEncoder
-from fkg.vision.models.checkpoints import load_context, load_parser, save_context
-from fkg.vision.models.image_encoder import ImageEncoder
-from fkg.vision.models.questions import CATEGORY, INVISIBLE
+from fkg.learning.data.dataset import CropDataset, CropSample
+from fkg.learning.data.features import FeatureSet
+from fkg.learning.data.person_crops import PersonCrop
+from fkg.learning.train.context import train_context
+from fkg.vision.models.checkpoints import load_context, load_parser
+from fkg.vision.models.parser import Parser, Sharpener
 from fkg.vision.models.weights import SHIPPED
-from fkg.vision.person_detection import PersonDetector
-from fkg.vision.runtime.devices import best_device
-from model_recipe.datasets import split_of
-from model_recipe.descriptions import DescribedPhoto, described_photos
-
-# A description with one of these has a pattern, though perhaps none that the taxonomy names.
-PATTERNED = ("print", "pattern", "embroider", "sequin", "camo", "paisley", "dye", "block", "motif", "jacquard", " and ")
-MATERIALS = {"canvas": "cotton", "patent": "leather"}
+from fkg.vision.runtime.devices import best_precision, is_compiled
+from model_recipe.examples import CroppedExample
+from model_recipe.mask_refinement import MaskRefiner
+from model_recipe.parser_training import Answerer, Batch, train_parser, warm_up
+from model_recipe.recipe import Recipe
 
 
-def described_parts(photo: DescribedPhoto, lexicon: GarmentLexicon, taxonomy: Taxonomy) -> dict[str, Labels]:
-    garments = [Labels(clean=_answers(category, text, lexicon, taxonomy)) for category, text in photo.garments]
-    return {"person": Labels()} | by_part(garments, taxonomy)
+class Share(NamedTuple):
+    """How a set takes part. A crop's sample 0 is plain, and its others are augmented."""
+
+    photos: int
+    samples: tuple[int, ...]
+    weight: float
 
 
-def _answers(category: str, text: str, lexicon: GarmentLexicon, taxonomy: Taxonomy) -> Answers:
-    """A description names some sleeves and necklines far more often than others, so those are not taken from it."""
-    meanings = [lexicon.attributes.get(term.key, {}).get(category) for term in lexicon.clauses(text)[0]]
-    named = {name: tuple(one[1] for one in meanings if one and one[0] == name) for name in taxonomy.dimensions}
-    answers = {CATEGORY: (category,), "color": named["color"], "pattern": named["pattern"]}
-    if len({*named["color"]}) > 1:
-        answers["color"] = ()
-    if category in taxonomy.members("shoes", "bag"):
-        other_words = tuple(value for word, value in MATERIALS.items() if word in text)
-        answers["material"] = named["material"] or other_words or (INVISIBLE,)
-    if not named["pattern"] and taxonomy.applies("pattern", category) and not any(word in text for word in PATTERNED):
-        answers["pattern"] = ("solid",)
-    return {question: values for question, values in answers.items() if values}
+# The model has learnt from the last two already. They keep it from forgetting.
+SHARES = {
+    "fashionpedia": Share(500, (0, 1, 2), 1.6),
+    "unlabelled": Share(1200, (0, 1), 0.9),
+    "street": Share(750, (1,), 1.0),
+    "attributes": Share(600, (1,), 1.0),
+}
+BATCH, WARM_UP_BATCH = 16, 1280
+PARSER_LEARNING_RATE, CONTEXT_LEARNING_RATE = 4e-4, 5e-4
 
 
-def training_photos() -> list[DescribedPhoto]:
-    """None of them is among any benchmark's photos."""
-    return [photo for photo in described_photos() if photo.split != "test" and split_of(photo.name) != "test"]
+class EncodedSamples:
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe, self.weights = recipe, list[float]()
+        self._precision = torch.float32 if is_compiled(recipe.device) else best_precision(recipe.device)
+        self._rows: list[tuple[Tensor, ...]] = []
+
+    @torch.no_grad()
+    def add(self, crops: Sequence[PersonCrop], share: Share) -> None:
+        numbers = [sample * len(crops) + index for sample in share.samples for index in range(len(crops))]
+        self.weights += [share.weight] * len(numbers)
+        with progress_bar("Encoding", len(numbers)) as advance:
+            for batch in CropDataset(crops, self.recipe.label_encoder, seed=5).batches(numbers, BATCH):
+                layers = torch.stack(list(self.recipe.image_encoder(batch.pixels)), dim=1).half().cpu()
+                self._rows += zip(*batch, layers, strict=True)
+                advance(len(layers))
+
+    def batch(self, indices: Tensor) -> Batch:
+        columns = zip(*(self._rows[index] for index in indices.tolist()), strict=True)
+        *sample, layers = (torch.stack(column).to(self.recipe.device) for column in columns)
+        return CropSample(*sample), layers.unbind(dim=1)
+
+    def draw(self, size: int) -> Batch:
+        return self.batch(torch.multinomial(torch.tensor(self.weights), size, replacement=True))
+
+    def features(self, parser: Parser) -> FeatureSet:
+        person_encoder, batches = self.recipe.person_encoder(parser), []
+        for sample, layers in map(self.batch, torch.arange(len(self._rows)).split(BATCH)):
+            worn, layers = sample.worn == 1, [layer.to(self._precision) for layer in layers]
+            features = person_encoder(sample.pixels, worn, layers).features
+            batches.append((worn, features[worn].half(), sample.clean[worn], sample.weak[worn]))
+        worn, features, clean, weak = (torch.cat(column) for column in zip(*batches, strict=True))
+        return FeatureSet(worn, features, clean, weak, augmented=worn.new_zeros(len(worn)))
 
 
-def main(data: Path) -> None:
+def fine_tune(data: Path, out: Path = SHIPPED, parser_steps: int = 1100, steps: int = 400) -> None:
     torch.manual_seed(0)
-    taxonomy, device = read_taxonomy(SHIPPED_FILE), best_device()
-    model, lexicon, label_encoder = (
-        load_context(SHIPPED, taxonomy).to(device),
-        GarmentLexicon(taxonomy),
-        LabelEncoder(taxonomy),
+    recipe, parser = Recipe(data), load_parser(SHIPPED)
+    samples, refine = EncodedSamples(recipe), MaskRefiner(recipe.device)
+    for name, share in SHARES.items():
+        # Photos with the publishers' masks come first.
+        examples = sorted(recipe.examples("train", [name]), key=lambda one: one.crop.png is None)[: share.photos]
+        masked = map(CroppedExample, recipe.masked(examples, parser), [one.boxes for one in examples])
+        samples.add(refine(list(masked), progress_bar), share)
+
+    parser.sharpen, answerer = Sharpener().to(recipe.device), Answerer(recipe.label_encoder).to(recipe.device)
+    warm_up(answerer, parser, samples.draw(WARM_UP_BATCH), progress_bar)
+    batches = (samples.draw(BATCH) for _ in count())
+    train_parser(parser, answerer, batches, parser_steps, PARSER_LEARNING_RATE, progress_bar)
+
+    context, features = load_context(SHIPPED, recipe.taxonomy).to(recipe.device), samples.features(parser)
+    train_context(
+        context, features, recipe.label_encoder, steps=steps, learning_rate=CONTEXT_LEARNING_RATE, progress=progress_bar
     )
-    person_encoder = PersonEncoder(ImageEncoder(device), load_parser(SHIPPED), model.design.backbone)
-    annotations = [
-        Annotation(
-            photo=Photo(one.name, one.path(data).read_bytes),
-            people=[PersonLabels(parts=described_parts(one, lexicon, taxonomy))],
-        )
-        for one in training_photos()
-    ]
-    crops = with_masks(
-        crop_people(annotations, PersonDetector(device), taxonomy), person_encoder, taxonomy, progress_bar
-    )
-    features = extract_features(crops, person_encoder, label_encoder, 1, progress_bar).to(device)
-    fine_tune(model, features, label_encoder, progress_bar)
-    save_context(model, SHIPPED)
+    recipe.calibrate_and_save(parser, context, out)
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    typer.run(fine_tune)

@@ -37,7 +37,11 @@ STEPS, BATCH = 200, 16
 
 def main(data: Path, out: Path = PRODUCT_HEAD) -> None:
     rows = map(json.loads, (data / "products/labels.jsonl").read_text().splitlines())
-    labels = {data / "products" / row["photo"]: row["category"] for row in rows if split_of(row["photo"]) == "train"}
+    labels = {
+        data / "products" / row["photo"]: row["category"]
+        for row in rows
+        if split_of(row["photo"], "products") == "train"
+    }
     head = new_product_head(read_taxonomy(SHIPPED_FILE))
     accepted = [[one in PRODUCT_LABELS.get(label, label).split() for one in head.answers] for label in labels.values()]
     train(head, embed_scenes(list(labels)), torch.tensor(accepted))

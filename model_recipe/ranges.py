@@ -15,7 +15,8 @@ from fkg.vision.models.networks import Name, build_network
 from fkg.vision.models.siglip import SCENE_SIZE
 from fkg.vision.models.weights import ranges_file
 from fkg.vision.person_detection import detector_pixels
-from model_recipe.datasets import read_annotations
+from model_recipe.datasets import read_examples
+from model_recipe.recipe import FULLY_LABELLED
 
 PHOTOS = 40
 BACKBONE = "detr.model.backbone.model"
@@ -27,8 +28,8 @@ HEADS = ("detr.class_labels_classifier", "detr.bbox_predictor")
 
 
 def measure(data: Path) -> None:
-    annotations = read_annotations(data, read_taxonomy(SHIPPED_FILE), "train")
-    images = [decode(one.photo.read()).image for one in annotations[:: len(annotations) // PHOTOS]]
+    examples = read_examples(data, read_taxonomy(SHIPPED_FILE), "train", FULLY_LABELLED)
+    images = [decode(one.path.read_bytes()).image for one in examples[:: len(examples) // PHOTOS]]
     # The people of both sets stand in the middle.
     people = [to_pixels(one, PERSON_SIZE, (one.width * 0.25, 0, one.width * 0.75, one.height)) for one in images]
     _save("encoder", (nn.Linear,), [*people, *(to_pixels(one, SCENE_SIZE) for one in images)])

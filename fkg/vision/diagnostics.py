@@ -72,7 +72,7 @@ def run_networks(extractor: Extractor) -> NetworkOutputs:
     logits_by_question = extractor.recogniser.context(encoded.features, encoded.worn).answers
     answers = torch.cat([logits.softmax(dim=1) for logits in logits_by_question.values()], dim=1)
     # Quantisation can move an edge by a cell, so masks are compared in coarser squares.
-    masks = avg_pool2d(encoded.masks, 8)
+    masks = avg_pool2d(encoded.masks, 16)
     return NetworkOutputs(((boxes * scores).sum(dim=0) / scores.sum()).cpu(), masks.cpu(), answers.cpu())
 
 

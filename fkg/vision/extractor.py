@@ -131,8 +131,9 @@ class Extractor:
         found = self.detector.find([builder.picture.pixels for builder in builders])
         people: list[tuple[RecordBuilder, Box]] = []
         for builder, boxes in zip(builders, found, strict=True):
-            builder.everyone, builder.looks = boxes.everyone, []
-            readable = boxes.readable or ([frame_of(builder.picture.image)] if self.catalogue else [])
+            whole_photo = [frame_of(builder.picture.image)] if self.catalogue or boxes.close_up else []
+            readable = boxes.readable or whole_photo
+            builder.everyone, builder.looks = boxes.everyone or ([] if self.catalogue else readable), []
             people += [(builder, box) for box in readable]
         crops = (builder.crop(box) for builder, box in people)
         looks = chain.from_iterable(map(self.recogniser.recognise, self._batches(crops)))

@@ -18,6 +18,8 @@ HOLDS = {
     "outer": ("outer", "hoodie", "academic_gown", "uniform"),
     "top": ("top", "cardigan", "vest", "blazer", "suit", "jacket", "uniform"),
     "under": ("top",),
+    # The parser often takes these for a top and a skirt.
+    "bottom": ("bottom", "sari", "hanbok"),
     "full": ("full", "kurta", "wedding_dress", "academic_gown"),
 }
 

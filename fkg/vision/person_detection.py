@@ -24,12 +24,15 @@ MIN_SHARE_WHEN_ALONE = 0.12
 MIN_WIDTH, MIN_HEIGHT = 14, 32
 # Anything thinner is a sliver of someone at the photo's edge or behind a friend.
 MIN_ASPECT = 0.16
+# The detector doubts a close-up of an outfit, which fills the photo and has no head.
+CLOSE_UP_SHARE, MIN_SCORE_OF_CLOSE_UP = 0.8, 0.3
 MAX_PEOPLE = 12
 
 
 class PersonBoxes(NamedTuple):
     readable: list[Box]  # largest first
     everyone: list[Box]  # also those who are small, hidden or in doubt
+    close_up: bool  # whether one person may fill the whole photo
 
 
 def detector_pixels(pixels: Tensor) -> Tensor:
@@ -69,7 +72,13 @@ def _people(candidates: Tensor, width: int, height: int) -> PersonBoxes:
     tall = [box for box in sure if box[3] - box[1] >= least_height]
     wide = [box for box in tall if box[2] - box[0] >= max(MIN_WIDTH, MIN_ASPECT * (box[3] - box[1]))]
     readable = [box for box in wide if box[3] - box[1] >= SMALL_SHARE * height or scores[box] >= MIN_SCORE_WHEN_SMALL]
-    return PersonBoxes(sorted(readable, key=area, reverse=True)[:MAX_PEOPLE], list(scores))
+    close_up = len(scores) <= 1 and _is_close_up(candidates)
+    return PersonBoxes(sorted(readable, key=area, reverse=True)[:MAX_PEOPLE], list(scores), close_up)
+
+
+def _is_close_up(candidates: Tensor) -> bool:
+    shares = (candidates[:, 2:4] - candidates[:, :2]).prod(dim=1)
+    return bool(((shares >= CLOSE_UP_SHARE) & (candidates[:, 4] >= MIN_SCORE_OF_CLOSE_UP)).any())
 
 
 def _same_person(one: Box, other: Box) -> bool:

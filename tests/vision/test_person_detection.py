@@ -34,3 +34,9 @@ ADULT = [0.2, 0.1, 0.5, 0.9, 0.99]
 def test_who_is_read(candidates, readable, everyone):
     found = _people(torch.tensor(candidates).reshape(-1, 5), 1000, 1000)
     assert (len(found.readable), len(found.everyone)) == (readable, everyone)
+
+
+def test_a_doubtful_person_who_fills_the_photo_is_a_close_up_but_a_crowd_is_not():
+    whole, crowd = [0.0, 0.0, 1.0, 1.0, 0.35], [[0.1, 0.1, 0.15, 0.2, 0.9], [0.3, 0.1, 0.35, 0.2, 0.9]]
+    assert _people(torch.tensor([whole]), 1000, 1000).close_up
+    assert not _people(torch.tensor([whole, *crowd]), 1000, 1000).close_up

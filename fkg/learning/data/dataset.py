@@ -86,6 +86,8 @@ class CropDataset(Dataset[CropSample]):
             if random.random() < 0.08:
                 image, mask = transforms.behind_furniture(image, mask, box, bystander.image(), random)
             frame = transforms.tight_frame(image, box, random)
+            if random.random() < 0.07 and clothes:
+                frame = _close_up(mask, random.choice(clothes)) or frame
             mask = _inside(mask, frame)
         if np.count_nonzero(mask) < 0.1 * np.count_nonzero(whole):
             return None
@@ -123,11 +125,16 @@ def _dye_some(
     return image, parts
 
 
+def _close_up(mask: ClassMask, part: str) -> Box | None:
+    return Image.fromarray(mask == PARTS.index(part)).getbbox()
+
+
 def _jittered_window(mask: ClassMask, frame: Box, random: Random) -> Box:
     """Around what is left of the person, about as far off as a detector is."""
     x0, y0, x1, y1 = Image.fromarray(mask).getbbox() or frame
     across, down = (
-        [random.uniform(-0.03, slack) * side for _ in "ab"] for slack, side in ((0.12, x1 - x0), (0.04, y1 - y0))
+        [random.uniform(*slack) * side for _ in "ab"]
+        for slack, side in (((-0.1, 0.08), x1 - x0), ((-0.03, 0.04), y1 - y0))
     )
     return window_around((x0 - across[0], y0 - down[0], x1 + across[1], y1 + down[1]), frame)
 

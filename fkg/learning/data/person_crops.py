@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
+from typing import Self
 
 import numpy as np
 import torch
@@ -22,8 +23,10 @@ from fkg.vision.models.siglip import SCENE_SIZE
 from fkg.vision.outfit_parts import CLASSES, PARTS, categories_of
 
 BATCH = 32
-MARGIN = 0.3
+MARGINS = (0.3, 0.3)
 LONGEST_SIDE = 480
+# In logits.
+OVERLOOKED_LEAD = 1.5
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,9 @@ class PersonCrop:
     def mask(self) -> Image.Image:
         return Image.open(BytesIO(self.png or b""))
 
+    def with_mask(self, mask: Image.Image) -> Self:
+        return replace(self, png=_compress(mask, "PNG"))
+
     def window(self) -> Box:
         return window_around(self.box, frame_of(self.image()))
 
@@ -54,8 +60,8 @@ def crop_person(person: PersonLabels, picture: DecodedPhoto) -> PersonCrop:
     """With a margin around the box, which augmentation may bring into view."""
     image, frame = picture.image, frame_of(picture.image)
     box = scaled(person.box, image.width / picture.width, image.height / picture.height) if person.box else frame
-    box = window_around(box, frame, margin=0)
-    x0, y0, x1, y1 = region = window_around(box, frame, MARGIN)
+    box = window_around(box, frame, margins=(0, 0))
+    x0, y0, x1, y1 = region = window_around(box, frame, MARGINS)
     shrink = min(1, LONGEST_SIDE / max(x1 - x0, y1 - y0))
     size = max(1, round((x1 - x0) * shrink)), max(1, round((y1 - y0) * shrink))
     mask = person.mask and person.mask().resize(image.size, Image.Resampling.NEAREST)
@@ -103,20 +109,28 @@ def _predict_masks(
     crops: Sequence[PersonCrop], person_encoder: PersonEncoder, taxonomy: Taxonomy
 ) -> Iterator[PersonCrop]:
     pixels = torch.stack([crop.pixels() for crop in crops]).to(person_encoder.encoder.device)
-    parse = person_encoder.parser(pixels, person_encoder.encoder(pixels))
+    parse = person_encoder.parse(pixels, person_encoder.encoder(pixels))
     for crop, logits, worn in zip(crops, parse.pixels, parse.worn.tolist(), strict=True):
         if crop.uncategorised:
             cells = logits.softmax(dim=0).sum(dim=(1, 2)).tolist()
             guessed = {part: Labels() for part, logit in zip(PARTS, worn, strict=True) if logit > 0}
             placed = {_likeliest_part(crop.uncategorised, cells, taxonomy): crop.uncategorised}
             crop = replace(crop, parts=guessed | crop.parts | placed, uncategorised=None)
-        absent = torch.tensor([name in PARTS and name not in crop.parts for name in CLASSES], device=logits.device)
         x0, y0, x1, y1 = map(round, crop.window())
         size = max(1, y1 - y0), max(1, x1 - x0)
-        classes = interpolate(logits.masked_fill(absent[:, None, None], -1e4)[None], size, mode="bilinear")[0]
+        classes = interpolate(_as_labelled(logits, crop)[None], size, mode="bilinear")[0]
         mask = Image.new("L", crop.image().size)
         mask.paste(Image.fromarray(classes.argmax(dim=0).cpu().numpy().astype(np.uint8)), (x0, y0))
-        yield replace(crop, png=_compress(mask, "PNG"))
+        yield crop.with_mask(mask)
+
+
+def _as_labelled(logits: Tensor, crop: PersonCrop) -> Tensor:
+    """A part that the labels do not list gets no cell, and one that the parser overlooked gets its likeliest cells."""
+    absent = torch.tensor([name in PARTS and name not in crop.parts for name in CLASSES], device=logits.device)
+    listed = torch.tensor([name in crop.parts for name in CLASSES], device=logits.device)
+    logits = logits.masked_fill(absent[:, None, None], -1e4)
+    best_lead = (logits - logits.amax(dim=0)).amax(dim=(1, 2))
+    return logits + ((OVERLOOKED_LEAD - best_lead) * (listed & (best_lead < 0)))[:, None, None]
 
 
 def _likeliest_part(labels: Labels, cells: list[float], taxonomy: Taxonomy) -> str:

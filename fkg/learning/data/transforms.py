@@ -89,7 +89,7 @@ def tight_frame(image: Image.Image, box: Box, random: Random) -> Box:
     """Where a photographer's frame might have cut the person: at the waist, the knees, the chin or one arm."""
     x0, y0, x1, y1 = frame_of(image)
     width, height = box[2] - box[0], box[3] - box[1]
-    if random.random() < 0.55:
+    if random.random() < 0.45:
         y1 = box[1] + random.uniform(0.26, 0.9) * height
     if random.random() < 0.1:
         y0 = box[1] + random.uniform(0.05, 0.45 if y1 > box[3] else 0.14) * height
@@ -109,7 +109,7 @@ def degraded(image: Image.Image, random: Random) -> Image.Image:
         image = enhancer(image).enhance(random.lognormvariate(0, spread))
     cast = [random.lognormvariate(0, 0.03) for _ in "RGB"]
     image = image.point([min(255, round(level * gain)) for gain in cast for level in range(256)])
-    if random.random() < 0.45:
+    if random.random() < 0.3:
         shrink, file = random.uniform(0.2, 0.7), BytesIO()
         small = image.resize((round(image.width * shrink), round(image.height * shrink)), Image.Resampling.BILINEAR)
         small.save(file, "JPEG", quality=random.randint(40, 90))

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fkg.domain.records import Garment, Point
+from fkg.vision.images.erosion import Grid
 from fkg.vision.outfit_parts import PARTS
 
-Grid = NDArray[np.bool_]
 # A place is a complex number, x + y * 1j, so that a distance is an `abs`. Its unit is the height of a cell.
 Cells = NDArray[np.complex128]
 NamedPoints = Iterator[tuple[str, complex]]
@@ -18,7 +18,10 @@ NamedPoints = Iterator[tuple[str, complex]]
 SIDES = {"left": -1, "right": 1}
 LAYERS = ("outer", "top", "under", "full")
 OVER_CLOTHES = ("scarf", "tie", "bag", "belt")
+SKIRTS = ("skirt", "sari", "hanbok")
 LOW_NECKLINES = ("strapless", "sweetheart", "off_shoulder")
+# The rows and columns of the masks that the points are sought in.
+MASK_SHAPE = (80, 40)
 MIN_CELLS = 12
 
 # In shoulder widths: out from the spine, and down from the base of the neck.
@@ -115,7 +118,7 @@ def _lower(mask: GarmentMask, garment: Garment) -> NamedPoints:
     # What shows between a coat's fronts is too narrow to be the band.
     if np.ptp(band.real) > 0.5 * np.ptp(cells[: len(cells) // 3].real):
         yield from _pair("waistband", band)
-    yield from _pair("hemline", _lower_corners(cells)) if garment.category == "skirt" else _legs(mask, cells)
+    yield from _pair("hemline", _lower_corners(cells)) if garment.category in SKIRTS else _legs(mask, cells)
 
 
 def _torso(mask: GarmentMask) -> Torso:

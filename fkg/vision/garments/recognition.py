@@ -5,12 +5,13 @@ from itertools import compress
 
 import torch
 from torch import Tensor
+from torch.nn.functional import adaptive_avg_pool2d
 
 from fkg.domain.looks import REGIONS
 from fkg.domain.records import Attribute, Garment, Person
 from fkg.domain.taxonomy import Taxonomy
 from fkg.vision.garments.embedding import GarmentEmbedder
-from fkg.vision.garments.keypoints import find_keypoints
+from fkg.vision.garments.keypoints import MASK_SHAPE, find_keypoints
 from fkg.vision.garments.outfit_rules import resolve_conflicts
 from fkg.vision.garments.person_encoder import PersonEncoder
 from fkg.vision.looks import Crop, RecognisedLook
@@ -22,7 +23,7 @@ from fkg.vision.outfit_parts import PARTS
 from fkg.vision.runtime.batching import pixel_batch
 
 # Someone who is this likely to be a child gets no other age group, so that no picture of them is stored.
-MAYBE_CHILD = 0.1
+MAYBE_CHILD = 0.05
 
 
 class LookRecogniser:
@@ -54,6 +55,7 @@ class LookRecogniser:
         boxes = (mask_boxes(encoded.masks).cpu() / torch.tensor([width, height] * 2)).tolist()
         worn, scores, visible = encoded.worn.tolist(), encoded.scores.tolist(), encoded.visible.tolist()
         masks, clothes = encoded.masks.half().cpu().numpy(), output.clothes.cpu()
+        outlines = adaptive_avg_pool2d(encoded.masks, MASK_SHAPE).cpu().numpy()
         looks = []
         for index, crop in enumerate(crops):
             parts = {part: next(answers) for part in compress(PARTS, worn[index])}
@@ -63,7 +65,7 @@ class LookRecogniser:
                 for part, predicted in parts.items()
             }
             for part, garment in garments.items():
-                points = find_keypoints(garment, part, masks[index], crop.aspect)
+                points = find_keypoints(garment, part, outlines[index], crop.aspect)
                 garment.keypoints = {name: crop.locate(*point) for name, point in points.items()}
                 garment.embedding = embeddings[index][PARTS.index(part)]
             person = Person(

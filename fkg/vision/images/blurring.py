@@ -30,6 +30,8 @@ MIN_PROBABILITY = 0.8
 HEAD_OF_HEIGHT, HEAD_OF_BREADTH = 0.15, 0.6
 # The width over the height of someone who may be lying down.
 LYING = 1.3
+# The share of such a crop, at each end, that may hold the head.
+HEAD_OF_LYING = 0.3
 # Less than this share of the picture is only fragments, from unreliable masks.
 MIN_SHOWN = 0.06
 
@@ -78,7 +80,7 @@ def _own_head(look: RecognisedLook) -> list[Box]:
     crown = y0 + height * np.argmax(filled * width > 0.25 * breadth) / len(filled)
     zones: list[Box] = [(x0, y0, x1, crown + max(HEAD_OF_HEIGHT * height, HEAD_OF_BREADTH * min(breadth, height)))]
     if width > LYING * height:
-        zones += [(x0, y0, x0 + width / 4, y1), (x1 - width / 4, y0, x1, y1)]
+        zones += [(x0, y0, x0 + HEAD_OF_LYING * width, y1), (x1 - HEAD_OF_LYING * width, y0, x1, y1)]
     return zones
 
 

@@ -8,7 +8,8 @@ from torch.nn.functional import interpolate
 from fkg.domain.records import Box
 
 PERSON_SIZE = (160, 320)
-MARGIN = 0.04
+# Across and down, in shares of a person's box, which often leaves out a bag at their side.
+MARGINS = (0.1, 0.04)
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
@@ -42,10 +43,10 @@ def imagenet_input(pixels: torch.Tensor) -> torch.Tensor:
     return (pixels / 255 - mean) / std
 
 
-def window_around(box: Box, frame: Box, margin: float = MARGIN) -> Box:
+def window_around(box: Box, frame: Box, margins: tuple[float, float] = MARGINS) -> Box:
     """A person's box with a margin, inside the frame."""
     x0, y0, x1, y1 = box
-    across, down = margin * (x1 - x0), margin * (y1 - y0)
+    across, down = margins[0] * (x1 - x0), margins[1] * (y1 - y0)
     return max(frame[0], x0 - across), max(frame[1], y0 - down), min(frame[2], x1 + across), min(frame[3], y1 + down)
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image
 
 from fkg.domain.cutouts import Cutout, anchor_of
-from fkg.domain.records import Garment
+from fkg.domain.records import Box, Garment
+from fkg.vision.images.crops import iou
 from fkg.vision.images.erosion import Grid, eroded
 from fkg.vision.looks import RecognisedLook
 from fkg.vision.outfit_parts import PARTS
@@ -49,6 +50,7 @@ LENGTHS = {
     "shorts": (0.6, 1.5),
     "skirt": (0.8, 4),
 }
+MIN_OVERLAP = 0.25
 
 
 class SeenGarment(NamedTuple):
@@ -84,10 +86,11 @@ def find_cutouts(look: RecognisedLook, shown: Grid, zoom: float, for_boards: boo
     masks = dict(zip(PARTS[1:], look.masks[1:] > 0.5, strict=True))
     bounds = {part: _bounds(mask, look) for part, mask in masks.items() if mask.any()}
     for garment in look.person.garments:
-        if not (garment.box and bounds):
+        # A garment's box is nearly that of its part's mask, unless the mask is too faint to outline.
+        overlaps = {part: iou(box, garment.box) for part, box in bounds.items() if garment.box}
+        if max(overlaps.values(), default=0) < MIN_OVERLAP:
             continue
-        # A garment's box is that of its part's mask.
-        part = [*bounds][np.abs(np.subtract([*bounds.values()], garment.box)).sum(axis=1).argmin()]
+        part = max(overlaps, key=overlaps.__getitem__)
         seen = SeenGarment(garment, look, part, masks[part], masks[part] & shown, zoom)
         if seen.outline.any():
             file = BytesIO()
@@ -96,7 +99,7 @@ def find_cutouts(look: RecognisedLook, shown: Grid, zoom: float, for_boards: boo
             yield Cutout(garment.category, _quality(seen) if for_boards else 0, points, file.getvalue(), _clarity(seen))
 
 
-def _bounds(mask: Grid, look: RecognisedLook) -> tuple[int, ...]:
+def _bounds(mask: Grid, look: RecognisedLook) -> Box:
     across, down = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
     rows, columns = mask.shape
     start = look.crop.locate(across[0] / columns, down[0] / rows)

@@ -12,6 +12,10 @@ from fkg.vision.models.image_encoder import ImageEncoder
 from fkg.vision.runtime.devices import autocast
 
 COLOR_STEPS = 6
+# A histogram counts one pixel from each square of this side.
+COLOR_STRIDE = 4
+# A share of a mask's peak. It is low so that a box takes in straps and heels, of which the parser is never sure.
+BOX_THRESHOLD = 0.2
 
 
 class SiglipBackbone(nn.Module):
@@ -68,7 +72,7 @@ def patch_shares(masks: Tensor) -> Tensor:
 
 def mask_boxes(masks: Tensor) -> Tensor:
     """The box of each mask [..., height, width], in cells. Specks far from the bulk of a mask are left out."""
-    solid = masks * (masks >= 0.5 * masks.amax(dim=(-2, -1), keepdim=True))
+    solid = masks * (masks >= BOX_THRESHOLD * masks.amax(dim=(-2, -1), keepdim=True))
     ends = []
     for profile in (solid.sum(dim=-2), solid.sum(dim=-1)):
         passed = profile.cumsum(dim=-1) / profile.sum(dim=-1, keepdim=True)
@@ -78,10 +82,10 @@ def mask_boxes(masks: Tensor) -> Tensor:
 
 def color_histograms(pixels: Tensor, masks: Tensor) -> Tensor:
     """Embeddings confuse navy with black, and a garment with its neighbours; its own pixels do not."""
-    centres = pixels[..., parser.STRIDE // 2 :: parser.STRIDE, parser.STRIDE // 2 :: parser.STRIDE]
+    centres = pixels[..., COLOR_STRIDE // 2 :: COLOR_STRIDE, COLOR_STRIDE // 2 :: COLOR_STRIDE]
     levels = (centres.flatten(2) / 255) ** 0.8 * (COLOR_STEPS - 1)
     steps = torch.arange(COLOR_STEPS, device=pixels.device)
     red, green, blue = (1 - (levels[..., None] - steps).abs()).relu().unbind(dim=1)
     bins = (red[..., None, None] * green[..., None, :, None] * blue[..., None, None, :]).flatten(2)
-    weights = masks.flatten(2) ** 3 + 1e-9
+    weights = avg_pool2d(masks, COLOR_STRIDE // parser.STRIDE).flatten(2) ** 3 + 1e-9
     return (weights / weights.sum(dim=-1, keepdim=True) @ bins).sqrt()

@@ -44,8 +44,10 @@ def read_network(path: Path) -> tuple[dict[str, Tensor], str]:
 
 
 def load_parser(folder: Path) -> Parser:
+    """A parser of the first release has no sharpener. With zeros for weights, one only enlarges the masks."""
     parser = Parser()
-    parser.load_state_dict(read_network(folder / PARSER_FILE)[0])
+    zeros = {name: tensor.zero_() for name, tensor in parser.sharpen.state_dict(prefix="sharpen.").items()}
+    parser.load_state_dict(zeros | read_network(folder / PARSER_FILE)[0])
     return parser.eval()
 
 

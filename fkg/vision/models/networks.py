@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from hashlib import sha256
 from typing import Literal
 
 import torch
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from fkg.vision.models.weights import ranges_file
-from fkg.vision.runtime.devices import best_precision, is_compiled
+from fkg.vision.runtime.devices import autocast, best_precision, is_compiled
 
 Name = Literal["detector", "encoder", "pool"]
 Network = Callable[..., Sequence[Tensor]]
@@ -18,9 +20,22 @@ def load_network(name: Name, device: torch.device, examples: Sequence[Sequence[T
     """`examples` are batches of one, in each shape that the network will be given."""
     if not is_compiled(device):
         return build_network(name).to(device, best_precision(device))
-    from fkg.vision.runtime.compilation import CompiledNetwork
+    return _compiled(name, partial(build_network, name), examples)
 
-    return CompiledNetwork(name, partial(build_network, name), examples, ranges_file(name))
+
+def load_trained_network(
+    name: str, network: nn.Module, device: torch.device, examples: Sequence[Sequence[Tensor]]
+) -> Network:
+    """Like `load_network`, for one of a model's own small networks, which is not quantised."""
+    if is_compiled(device):
+        weights = sha256(save(network.state_dict())).hexdigest()[:8]
+        return _compiled(f"{name}-{weights}", lambda: network, examples)
+
+    def run(*inputs: Tensor) -> Sequence[Tensor]:
+        with autocast(device):
+            return [output.float() for output in network(*inputs)]
+
+    return run
 
 
 def build_network(name: Name) -> nn.Module:
@@ -36,3 +51,9 @@ def build_network(name: Name) -> nn.Module:
 
 def blank_pixels(size: tuple[int, int]) -> Tensor:
     return torch.zeros(1, 3, size[1], size[0], dtype=torch.uint8)
+
+
+def _compiled(name: str, build: Callable[[], nn.Module], examples: Sequence[Sequence[Tensor]]) -> Network:
+    from fkg.vision.runtime.compilation import CompiledNetwork
+
+    return CompiledNetwork(name, build, examples, ranges_file(name))

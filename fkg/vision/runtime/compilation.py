@@ -24,6 +24,7 @@ SOURCES = (
     "runtime/quantisation",
     "images/crops",
     "models/hub",
+    "models/parser",
     "models/pretrained",
     "models/siglip",
 )
@@ -81,7 +82,9 @@ class CompiledNetwork:
         use_cache_folder(self._folder)
         with FileLock(self._folder / "lock"):
             if missing := [shapes for shapes in self._examples if not self._file(shapes).exists()]:
-                print(f"Compiling the {self._name} network for this processor, once.", file=sys.stderr)
+                print(
+                    f"Compiling the {self._name.partition('-')[0]} network for this processor, once.", file=sys.stderr
+                )
                 network = self._build()
                 if self._ranges:
                     quantise_layers(network, load_file(self._ranges))

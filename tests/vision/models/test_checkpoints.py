@@ -5,7 +5,7 @@ from safetensors.torch import load_file, save_file
 
 from fkg.domain.errors import FkgError
 from fkg.domain.taxonomy import SHIPPED_FILE, read_taxonomy
-from fkg.vision.models.checkpoints import load_context, load_parser, save_context
+from fkg.vision.models.checkpoints import load_context, load_parser, save_context, save_network
 from fkg.vision.models.text_encoder import SHIPPED_PROMPTS, embed_labels
 from fkg.vision.models.weights import PARSER_FILE, SHIPPED, model_folder
 from fkg.vision.outfit_parts import PARTS
@@ -70,6 +70,15 @@ def test_every_fixed_prompt_is_shipped():
 
 def test_the_shipped_weights_stay_under_20_megabytes():
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 20e6
+
+
+def test_a_parser_of_the_first_release_draws_its_own_masks_twice_as_large(tmp_path):
+    parser = load_parser(SHIPPED)
+    del parser.sharpen
+    save_network(parser, tmp_path / PARSER_FILE)
+    parser.sharpen = lambda coarse, pixels: torch.nn.functional.interpolate(coarse, scale_factor=2, mode="bilinear")
+    inputs = torch.randint(256, (1, 3, 320, 160)), *torch.randn(3, 1, 200, 768)
+    assert torch.equal(load_parser(tmp_path)(*inputs).pixels, parser(*inputs).pixels)
 
 
 def test_a_folder_that_is_no_model_is_named(tmp_path):
