@@ -25,7 +25,9 @@ def resolve_conflicts(garments: dict[str, Garment], presence: dict[str, float]) 
     kept: dict[str, Garment] = {}
     for part in sorted(garments, key=lambda part: -presence[part]):
         category = garments[part].category
-        doubtful = presence[part] < CONFIDENT and any({part, other} in CONFLICTING_PARTS for other in kept)
+        # Leggings are often worn under a dress, so they cast no doubt on one.
+        rivals = [other for other, garment in kept.items() if garment.category != "leggings"]
+        doubtful = presence[part] < CONFIDENT and any({part, other} in CONFLICTING_PARTS for other in rivals)
         clashing = any(
             category == other.category or {category, other.category} in NEVER_TOGETHER for other in kept.values()
         )

@@ -13,6 +13,7 @@ from fkg.vision.outfit_parts import assign_parts
         ({"full": ("dress", 0.6), "top": ("blouse", 0.7), "bottom": ("skirt", 0.7)}, ["blouse", "skirt"]),
         ({"full": ("dress", 0.99), "top": ("sweater", 0.95)}, ["dress", "sweater"]),
         ({"full": ("jumpsuit", 0.9), "bottom": ("pants", 0.95)}, ["pants"]),
+        ({"full": ("dress", 0.8), "bottom": ("leggings", 0.9)}, ["dress", "leggings"]),
         ({"top": ("shirt", 0.9), "under": ("shirt", 0.6)}, ["shirt"]),
         ({"outer": ("jacket", 0.6), "top": ("shirt", 0.6)}, ["jacket", "shirt"]),
     ],
