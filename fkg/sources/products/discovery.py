@@ -18,7 +18,8 @@ from fkg.sources.tables.xml_feed import FEED_SUFFIXES, feed_rows
 from fkg.sources.values.cells import without_surrogates
 
 NOT_PRODUCTS = "neither a photo nor a table with the columns `id` and `title`"
-WORD = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")
+# Numbers in a file's name mostly count copies. A hyphen mostly stands for a space, but not in "T-shirt" or "V-neck".
+WORD = re.compile(r"(?<![^\W_])(?:[AaTtVv]-)?[^\W\d_]+(?:(?:['\u2019&]| & )[^\W\d_]+)*(?![^\W_])")
 # What cameras and apps call their files.
 CAMERA_NAME = re.compile(r"(img|dscn?|pxl|photo|image|screenshot|whatsapp image|untitled)(?![a-z])", re.IGNORECASE)
 

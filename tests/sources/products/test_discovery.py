@@ -108,6 +108,21 @@ def test_a_feed_that_is_cut_short_keeps_its_start_and_includes_no_file(listed, t
     assert "not valid XML" in message
 
 
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("Girl's blue & white T-shirt (2)", "Girl's blue & white T-shirt"),
+        ("men\u2019s-v-neck-sweater-01", "men\u2019s v-neck sweater"),
+        ("red-dress_0af3c2", "red dress"),
+        ("1 & 2", None),
+    ],
+)
+def test_a_photos_title_keeps_the_punctuation_of_its_words(listed, tmp_path, name, title):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / f"mine/{name}.jpg").write_bytes(b"photo")
+    assert [one["title"] for one in listed(tmp_path / "mine")[0].values()] == [title]
+
+
 def test_photos_are_products_unless_there_is_a_table(listed, tmp_path):
     (tmp_path / "mine/shoes").mkdir(parents=True)
     for name in ("blue_jeans 2.jpg", "0af3c2.jpg", "shoes/IMG_0042.HEIC"):
