@@ -48,4 +48,4 @@ def test_each_source_reaches_the_graph(graph, shared, tmp_path, web, subtests):
 def test_without_the_option_a_dump_is_told_to_use_it(tmp_path, web):
     ending = fkg("tag", save(apify_json, [b"1", b"2"], tmp_path, web))
     assert (ending.code, web.asked) == (1, [])
-    assert "Passed over 2: given by URL; add --download" in ending.err
+    assert "Passed over 2: a photo given by URL; add --download" in ending.err

@@ -21,7 +21,7 @@ from fkg.folders import home_folder, write_atomically
 from fkg.parallel import ordered_map
 
 URL = re.compile(r"[a-z]+://", re.IGNORECASE)
-NOT_FETCHED = "given by URL; add --download to fetch it"
+NOT_FETCHED = "a photo given by URL; add --download to fetch it"
 CONNECTIONS = 4
 LARGEST_MEGABYTES = 50
 READ_TIMEOUT_SECONDS = 15
