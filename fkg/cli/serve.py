@@ -13,7 +13,7 @@ def serve(
     links: Annotated[bool, typer.Option("--links", help="Give each look the address of its post.")] = False,
     cache: Annotated[bool, typer.Option(help="Keep answers in memory until the next aggregation.")] = True,
     model: Annotated[Path | None, typer.Option(help="Weights for the outfit check, in place of the ingest's.")] = None,
-    workers: Annotated[int, typer.Option(min=1, help="Processes for light requests. Each holds the snapshot.")] = 2,
+    workers: Annotated[int, typer.Option(min=1, help="Processes for light requests. Each needs memory.")] = 2,
     allow_origin: Annotated[
         list[str] | None, typer.Option(help="Let the pages of this site call the API, such as https://shop.example.")
     ] = None,
