@@ -18,11 +18,14 @@ MIN_COMPONENT = 0.25
 # In cells of the mask: how far its steps are rounded off, and how far the picture's blur reaches into it.
 SMOOTHING, BLURRED_RIM = 0.9, 0.4
 LINING_SHADE = 0.55
+# A gap down the front of a top is mended up to this share of its width. A tie or a strap leaves one.
+WIDEST_SLIT = 0.2
 
 
 def cut_out(picture: Image.Image, cutout: Cutout, zoom: float, lined: bool = False) -> Image.Image:
     """The cut-out's box, enlarged by `zoom`. In a `lined` garment, a plain lining shows where the front is open."""
     mask = _without_small_components(np.asarray(Image.open(BytesIO(cutout.mask))) > 0)
+    mended = ndimage.binary_fill_holes(mask | _slits(mask) if cutout.anchor == "armpit" and not lined else mask)
     x0, y0, x1, y1 = cutout.box
     size = max(1, round((x1 - x0) * picture.width * zoom)), max(1, round((y1 - y0) * picture.height * zoom))
 
@@ -42,7 +45,7 @@ def cut_out(picture: Image.Image, cutout: Cutout, zoom: float, lined: bool = Fal
     nearest = ndimage.distance_transform_edt(
         sharp < min(0.5 + BLURRED_RIM, sharp.max()), return_distances=False, return_indices=True
     )
-    colors, alpha = enlarged(picture)[tuple(nearest)], coverage(ndimage.binary_fill_holes(mask))
+    colors, alpha = enlarged(picture)[tuple(nearest)], coverage(mended)
     if lined:
         lining, cloth = LINING_SHADE * np.median(colors, axis=(0, 1)), alpha[..., None]
         colors, alpha = cloth * colors + (1 - cloth) * lining, np.maximum(alpha, coverage(mask | _open_front(mask)))
@@ -55,6 +58,12 @@ def _open_front(mask: Grid) -> Grid:
     columns = mask.nonzero()[1]
     front: Grid = between & (abs(np.arange(mask.shape[1]) - columns.mean()) <= np.ptp(columns) / 3)
     return front
+
+
+def _slits(mask: Grid) -> Grid:
+    width = max(1, round(WIDEST_SLIT * mask.any(axis=0).sum()))
+    slits: Grid = _open_front(mask) & ndimage.binary_closing(mask, np.ones((1, width)))
+    return slits
 
 
 def _without_small_components(mask: Grid) -> Grid:

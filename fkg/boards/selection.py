@@ -13,7 +13,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from fkg.boards.collage import collage
-from fkg.domain.cutouts import read_cutouts
+from fkg.domain.cutouts import Cutout, read_cutouts
 from fkg.domain.styles import Style
 from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.counting.filters import Slice
@@ -30,8 +30,10 @@ MAX_CLOTHES = 6
 CANDIDATES, CHOICES = 200, 8
 MAX_USES = 2
 # A cut-out below this quality would spoil a board.
-MIN_QUALITY = 0.3
-COLOR_SHARE_EXPONENT = 0.35
+MIN_QUALITY = 0.35
+# Any patch of cloth has nearly the shape of a skirt or a bag, and the narrow legs of jeans are seldom symmetric.
+MIN_QUALITY_OF = {"skirt": 0.55, "bag": 0.7, "jeans": 0.2}
+COLOR_SHARE_EXPONENT = 0.1
 
 
 class BoardCutout(NamedTuple):
@@ -84,11 +86,15 @@ def draw_board(snapshot: Snapshot, board_id: str) -> bytes | None:
         path = find_picture(snapshot, match[1]) if match else None
         if not match or not path or int(match[2]) >= len(cutouts := read_cutouts(path)):
             return None
-        if (cutout := cutouts[int(match[2])]).quality < MIN_QUALITY:
+        if not is_clean(cutout := cutouts[int(match[2])]):
             return None
         with Image.open(path) as picture:
             pieces.append((picture.convert("RGB"), cutout))
     return collage(pieces, snapshot.taxonomy)
+
+
+def is_clean(cutout: Cutout) -> bool:
+    return cutout.quality >= MIN_QUALITY_OF.get(cutout.category, MIN_QUALITY)
 
 
 def _accessories(snapshot: Snapshot, outfit: Sequence[Style], wearers: Looks) -> list[Style]:
@@ -135,7 +141,7 @@ def _clean_cutouts(snapshot: Snapshot, style: Style, among: Slice) -> list[str]:
         f"{look.id}{number}": cutout.quality * colors[color] ** COLOR_SHARE_EXPONENT
         for look, category, color in garments
         for number, cutout in enumerate(cutouts_in(snapshot, look.picture))
-        if cutout.category == category and cutout.quality >= MIN_QUALITY
+        if cutout.category == category and is_clean(cutout)
     }
     return sorted(scores, key=lambda name: -scores[name])
 
