@@ -52,7 +52,7 @@ function editor({ wearing }) {
   }
   function line(key, at) {
     const [category, name] = [categoryOf(key), styleName(key)];
-    const colors = [["", "Any color"], ...phrased(colorsOf(category))];
+    const colors = [["", "Any"], ...phrased(colorsOf(category))];
     const isCategory = members(category)[0]?.name === category && !phraseOf(key);
     const kinds = [...(isCategory ? [] : [[key, capital(name)]]), ...categories()];
     return html(
