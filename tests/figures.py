@@ -52,8 +52,10 @@ def figure(top="shirt|color=red", bottom="jeans|color=blue", *accessories, top_b
             x0, y0, x1, y1 = (edge // CELL for edge in box)
             masks[PARTS.index(part), y0:y1, x0:x1] = 1
             image.paste(BLACK, box)
+    worn = ["top", "bottom", *("bag" if one.category == "bag" else "shoes" for one in wearer.garments[2:])]
+    parts = {garment.box: part for garment, part in zip(wearer.garments, worn, strict=True)}
     return DecodedPhoto(image, *image.size), RecognisedLook(
-        wearer, Crop(FRAME, FRAME, torch.empty(0)), masks, torch.empty(0)
+        wearer, Crop(FRAME, FRAME, torch.empty(0)), masks, torch.empty(0), parts
     )
 
 

@@ -1,6 +1,6 @@
 """A person's crop, and what has been recognised in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,3 +34,5 @@ class RecognisedLook:
     crop: Crop
     masks: NDArray[np.float16]  # [parts, height, width], over the crop
     clothes: Tensor
+    # Each garment's part, by its box, which stays when the garment is renamed.
+    parts: dict[Box | None, str] = field(default_factory=dict)

@@ -75,7 +75,8 @@ class LookRecogniser:
                 visible=list(compress(REGIONS, visible[index])),
                 garments=resolve_conflicts(garments, presence),
             )
-            looks.append(RecognisedLook(person, crop, masks[index], clothes[index]))
+            parts_by_box = {garment.box: part for part, garment in garments.items()}
+            looks.append(RecognisedLook(person, crop, masks[index], clothes[index], parts_by_box))
         return looks
 
     def _answers(self, logits: dict[str, Tensor]) -> Iterator[dict[str, Attribute]]:

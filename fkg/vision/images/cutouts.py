@@ -9,8 +9,7 @@ import numpy as np
 from PIL import Image
 
 from fkg.domain.cutouts import Cutout, anchor_of
-from fkg.domain.records import Box, Garment
-from fkg.vision.images.crops import iou
+from fkg.domain.records import Garment
 from fkg.vision.images.erosion import Grid, eroded
 from fkg.vision.looks import RecognisedLook
 from fkg.vision.outfit_parts import PARTS
@@ -50,7 +49,6 @@ LENGTHS = {
     "shorts": (0.6, 1.5),
     "skirt": (0.8, 4),
 }
-MIN_OVERLAP = 0.25
 
 
 class SeenGarment(NamedTuple):
@@ -83,27 +81,16 @@ class SeenGarment(NamedTuple):
 def find_cutouts(look: RecognisedLook, shown: Grid, zoom: float, for_boards: bool = True) -> Iterator[Cutout]:
     """`shown` has the cells of the masks that the picture does not blur. No outline leaves them."""
     x0, y0, x1, y1 = look.crop.window
-    masks = dict(zip(PARTS[1:], look.masks[1:] > 0.5, strict=True))
-    bounds = {part: _bounds(mask, look) for part, mask in masks.items() if mask.any()}
     for garment in look.person.garments:
-        # A garment's box is nearly that of its part's mask, unless the mask is too faint to outline.
-        overlaps = {part: iou(box, garment.box) for part, box in bounds.items() if garment.box}
-        if max(overlaps.values(), default=0) < MIN_OVERLAP:
+        if not (part := look.parts.get(garment.box)):
             continue
-        part = max(overlaps, key=overlaps.__getitem__)
-        seen = SeenGarment(garment, look, part, masks[part], masks[part] & shown, zoom)
+        whole = look.masks[PARTS.index(part)] > 0.5
+        seen = SeenGarment(garment, look, part, whole, whole & shown, zoom)
         if seen.outline.any():
             file = BytesIO()
             Image.fromarray(seen.outline).save(file, "PNG")
             points = {name: ((x - x0) / (x1 - x0), (y - y0) / (y1 - y0)) for name, (x, y) in garment.keypoints.items()}
             yield Cutout(garment.category, _quality(seen) if for_boards else 0, points, file.getvalue(), _clarity(seen))
-
-
-def _bounds(mask: Grid, look: RecognisedLook) -> Box:
-    across, down = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
-    rows, columns = mask.shape
-    start = look.crop.locate(across[0] / columns, down[0] / rows)
-    return *start, *look.crop.locate((across[-1] + 1) / columns, (down[-1] + 1) / rows)
 
 
 def _clarity(seen: SeenGarment) -> float:

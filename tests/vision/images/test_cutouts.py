@@ -68,10 +68,16 @@ def test_a_top_under_a_jacket_or_an_arm_is_less_clear_and_not_for_boards(part, c
     clear, _ = cutouts(picture, look)
     look.masks[PARTS.index("top")][cells] = 0
     look.masks[PARTS.index(part)][cells] = 1
-    look.person.garments[0].box = (128 if part == "outer" else 80, 144, 240, 336)
     hidden, _ = cutouts(picture, look)
     assert hidden.clarity < clear.clarity
     assert hidden.quality < MIN_QUALITY < clear.quality
+
+
+def test_a_garment_whose_mask_is_too_faint_does_not_get_the_outline_of_the_one_over_it():
+    picture, look = figure()
+    look.masks[PARTS.index("outer")] = look.masks[PARTS.index("top")]
+    look.masks[PARTS.index("top")] *= 0.3
+    assert [cutout.category for cutout in cutouts(picture, look)] == ["jeans"]
 
 
 def test_shoes_are_for_boards_only_if_they_stand_apart():
