@@ -101,7 +101,7 @@ class OutfitBuilder:
         """It leaves enough money for the later slots."""
         slot, *later = outfit.slots_left
         shortlist, is_main = self._shortlists[slot], slot != SHOES or not outfit.rows
-        scores = shortlist.scores + self._gains(slot, outfit.rows) - self._repetition(shortlist)
+        scores = shortlist.scores + self._gains(slot, outfit.rows, outfit.rows) - self._repetition(shortlist)
         scores -= later_mismatches(
             shortlist.plain, [self._shortlists[one].plain for one in later], self._catalogue.taxonomy
         )
@@ -119,7 +119,7 @@ class OutfitBuilder:
         worn = {taxonomy.group_of_kind(one.style.category) for one in self._garments(outfit.rows)}
         for group, slot in optional.items():
             if group not in worn and (shortlist := self._shortlists.get(slot)):
-                gains = self._gains(slot, [*outfit.main])
+                gains = self._gains(slot, [*outfit.main], outfit.rows)
                 scores = shortlist.scores + gains - self._repetition(shortlist)
                 suits = (gains >= 0) & (shortlist.prices <= self._budget - self._cost(outfit.rows))
                 if suits.any():
@@ -128,10 +128,10 @@ class OutfitBuilder:
                     self._use(row)
         return outfit
 
-    def _gains(self, slot: Slot, rows: Sequence[int]) -> Numbers:
-        """What it adds to the score of each product on the slot's shortlist that these have been chosen."""
+    def _gains(self, slot: Slot, rows: Sequence[int], matched: Sequence[int]) -> Numbers:
+        """What each product on the slot's shortlist gains beside `rows`, less its mismatches with `matched`."""
         plain = self._shortlists[slot].plain
-        lost = mismatches(self._snapshot, self.question.among, plain, self._garments(rows))
+        lost = mismatches(self._snapshot, self.question.among, plain, self._garments(matched))
         if not rows:
             return -lost
         if slot not in self._unpaired:

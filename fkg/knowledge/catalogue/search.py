@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from fkg.domain.errors import FkgError
 from fkg.domain.products import FoundProduct
@@ -26,6 +27,7 @@ from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot
 # What each counts for beside a cosine. A shopper who names a colour wants it before any other detail.
 CATEGORY_WEIGHT, COLOR_WEIGHT, ATTRIBUTE_WEIGHT, WORDS_WEIGHT = 0.5, 0.5, 0.15, 0.5
 WORD = re.compile(r"\w{2,}")
+PLURAL_ENDING = re.compile(r"(?<=\w{3})s$")
 MAX_WORDS = 12
 
 _parser = lru_cache(maxsize=1)(TitleParser)
@@ -66,12 +68,13 @@ def products_by_words(catalogue: Catalogue, allowed: Mask, text: str) -> Matches
     kinds = [kind for kind in named if garment and garment.style.category in catalogue.taxonomy.members(kind)]
     rows = catalogue.articles(allowed & _for_wearer(catalogue, *wearer_in(text)))
     titles = catalogue.table["title"].gather(rows).fill_null("")
-    share = np.mean([titles.str.contains(rf"(?i)\b{word}").to_numpy() for word in words], axis=0)
-    found = (share == 1) | (
+    found = (_share_of_words(titles, words) == 1) | (
         catalogue.of_kinds(kinds[0] if kinds else garment.style.category)[rows] if garment else False
     )
     rows = rows[found]
-    scores = WORDS_WEIGHT * share[found] + _title_cosines(catalogue, rows, text)
+    # A singular counts only in the order: a "Capri" is what "capris" means, but "short sleeves" are no shorts.
+    share = _share_of_words(titles.filter(found), [PLURAL_ENDING.sub("", word) for word in words])
+    scores = WORDS_WEIGHT * share + _title_cosines(catalogue, rows, text)
     return Matches(rows, scores + (_style_likeness(catalogue, rows, garment.style) if garment else 0))
 
 
@@ -109,6 +112,12 @@ def _for_wearer(catalogue: Catalogue, gender: str | None, for_child: bool) -> Ma
     """Words that name nobody find everybody's products."""
     for_children = for_child if gender or for_child else None
     return catalogue.filtered(ProductFilter(in_stock=None, gender=gender, for_children=for_children))
+
+
+def _share_of_words(titles: pl.Series, words: list[str]) -> Numbers:
+    """For each title, the share of these that start one of its words."""
+    share: Numbers = np.mean([titles.str.contains(rf"(?i)\b{word}").to_numpy() for word in words], axis=0)
+    return share
 
 
 def _title_cosines(catalogue: Catalogue, rows: Numbers, text: str) -> Numbers:

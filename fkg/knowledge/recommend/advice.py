@@ -17,7 +17,7 @@ from fkg.knowledge.snapshot.snapshot import Snapshot
 SWAPPED_GROUPS = (*CLOTHING_GROUPS, "shoes")
 CANDIDATES_PER_GARMENT = 8
 # A smaller gain says little.
-MIN_GAIN = 0.1
+MIN_GAIN = 0.25
 # A garment is out of place if it scores less than this by itself and with the rest.
 OUT_OF_PLACE = -0.25
 # An accessory weighs little in its outfit, so leaving one off gains less.
@@ -55,14 +55,20 @@ def outfit_fit(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: S
 
 
 def suggest_swaps(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice) -> list[Swap]:
-    """The best swap for each garment that is out of place and has a clear one, the largest gain first."""
-    group_of = snapshot.taxonomy.group_of
-    swaps = (
-        max(_swaps_for(snapshot, old, against, wearing, among), key=lambda swap: swap.gain, default=None)
-        for old, against in _out_of_place(snapshot, wearing, among).items()
-        if group_of.get(old.style.category) in SWAPPED_GROUPS
-    )
-    return sorted((swap for swap in swaps if swap and swap.gain > MIN_GAIN), key=lambda swap: -swap.gain)
+    """The best swap for each garment that is out of place and has a clear one, the largest gain first.
+
+    The worst garment goes first, and each swap is for the outfit that the earlier ones leave, so all can be made.
+    """
+    swaps = []
+    out_of_place = _out_of_place(snapshot, wearing, among)
+    for old in [*out_of_place]:
+        if old in out_of_place and snapshot.taxonomy.group_of.get(old.style.category) in SWAPPED_GROUPS:
+            possible = _swaps_for(snapshot, old, out_of_place[old], wearing, among)
+            if (best := max(possible, key=lambda swap: swap.gain, default=None)) and best.gain > MIN_GAIN:
+                swaps.append(best)
+                wearing = [*_without(wearing, old), DescribedGarment(best.style)]
+                out_of_place = _out_of_place(snapshot, wearing, among)
+    return sorted(swaps, key=lambda swap: -swap.gain)
 
 
 def suggest_removals(snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice) -> list[Removal]:
@@ -81,14 +87,15 @@ def suggest_removals(snapshot: Snapshot, wearing: Sequence[DescribedGarment], am
 def _out_of_place(
     snapshot: Snapshot, wearing: Sequence[DescribedGarment], among: Slice
 ) -> dict[DescribedGarment, list[Reason]]:
-    """Each with what speaks against it. Nearly any garment could be bettered a little, so only these get advice."""
+    """The worst first, each with what speaks against it. Any garment could be bettered, so only these get advice."""
     scorer = OutfitScorer(snapshot, among, ScoreWeights(), wearing)
     if scorer.abstention or not wearing:
         return {}
     terms = [term for row, one in enumerate(wearing) for term in scorer.added_terms(row, one, _without(wearing, one))]
+    scored = zip(wearing, scorer.scores(terms, len(wearing)), strict=True)
     return {
         garment: [reason for reason in own.reasons if reason.effect < 0]
-        for garment, own in zip(wearing, scorer.scores(terms, len(wearing)), strict=True)
+        for garment, own in sorted(scored, key=lambda one: one[1].score)
         if own.score < OUT_OF_PLACE
         and not is_in(garment, snapshot.taxonomy, "traditional")
         and garment.style.category not in rulebook().personal

@@ -20,6 +20,7 @@ from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.items import Item, read_items
 from fkg.knowledge.recommend.rules.dress_code import dress_code_effects
 from fkg.knowledge.recommend.rules.mismatches import early_accessories, mismatches
+from fkg.knowledge.recommend.rules.pair_rules import pair_rule_effects
 from fkg.knowledge.recommend.rules.rulebook import rulebook
 from fkg.knowledge.recommend.rules.slots import ways_to_complete
 from fkg.knowledge.recommend.rules.wearer import Wearer, usual_gender
@@ -182,6 +183,7 @@ class OutfitCompleter:
             partners = partners_of(self._snapshot, embed_garments(self._taxonomy, self._wearing))
             fits = compatibilities(candidates.vectors[chosen], partners)
             scores += fits @ (self._weights.learned * np.array(self._shares, np.float32))
+            scores += pair_rule_effects(candidates, self._wearing, self._taxonomy)[chosen]
         scores[~self._wearer.may_wear(candidates.gender[chosen], candidates.for_child[chosen])] = -np.inf
         return scores
 

@@ -10,7 +10,7 @@ from fkg.knowledge.counting.support import TIE_DECIMALS, Support
 from fkg.knowledge.queries.summary import PEOPLE, occasion_phrase
 from fkg.knowledge.recommend.evidence import Evidence, FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
-from fkg.knowledge.recommend.rules.rulebook import DressCode
+from fkg.knowledge.recommend.rules.rulebook import DressCode, PairRule
 
 MAX_REASONS = 3
 # The support of a reason that is not counted.
@@ -32,10 +32,13 @@ class Reason(NamedTuple):
 
 
 def strongest_reasons(reasons: Iterable[Reason]) -> list[Reason]:
-    """One for each subject, since a garment's popularity at an occasion repeats its fit to it."""
-    of_subjects: dict[str, Reason] = {}
+    """One for each subject, since a garment's popularity at an occasion repeats its fit to it.
+
+    A rule and the learned compatibility share one too, or they could contradict each other.
+    """
+    of_subjects: dict[tuple[bool, str], Reason] = {}
     for reason in sorted(reasons, key=lambda reason: -round(abs(reason.effect), TIE_DECIMALS)):
-        of_subjects.setdefault(f"{reason.basis} {reason.text.rpartition(': ')[0]}", reason)
+        of_subjects.setdefault((reason.basis == ReasonBasis.COUNTED, reason.text.rpartition(": ")[0]), reason)
     return [*of_subjects.values()][:MAX_REASONS]
 
 
@@ -47,6 +50,11 @@ def clash_reason(one: Style, other: Style, effect: float, taxonomy: Taxonomy) ->
 def dress_code_reason(garment: DescribedGarment, code: DressCode, occasion: str, taxonomy: Taxonomy) -> Reason:
     text = f"{_quoted(garment, taxonomy)}: {code.verdict} {occasion_phrase(occasion)}"
     return Reason(text, code.effect, basis=ReasonBasis.RULE)
+
+
+def pair_rule_reason(one: DescribedGarment, other: DescribedGarment, rule: PairRule, taxonomy: Taxonomy) -> Reason:
+    text = f"{_quoted(other, taxonomy)} with {_quoted(one, taxonomy)}: {rule.verdict}"
+    return Reason(text, rule.effect, basis=ReasonBasis.RULE)
 
 
 def learned_reason(one: DescribedGarment, other: DescribedGarment, effect: float, taxonomy: Taxonomy) -> Reason:

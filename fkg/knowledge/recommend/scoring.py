@@ -13,16 +13,17 @@ from fkg.domain.taxonomy import Taxonomy
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.support import TIE_DECIMALS
 from fkg.knowledge.recommend import reasons
-from fkg.knowledge.recommend.candidates import Candidates
+from fkg.knowledge.recommend.candidates import Candidates, numbered
 from fkg.knowledge.recommend.compatibility import embed_garments, limited, partners_of
 from fkg.knowledge.recommend.evidence import Evidence, FactKind
 from fkg.knowledge.recommend.garments import DescribedGarment
 from fkg.knowledge.recommend.log_ratios import MAX_LOG_RATIO
 from fkg.knowledge.recommend.reasons import Reason
 from fkg.knowledge.recommend.rules.dress_code import dress_codes
+from fkg.knowledge.recommend.rules.pair_rules import pair_rules
 from fkg.knowledge.recommend.score_terms import ScoreTerm, certainties, facts_of_terms, strongest_facts
 from fkg.knowledge.recommend.titles.reader import read_titles
-from fkg.knowledge.snapshot.snapshot import Snapshot
+from fkg.knowledge.snapshot.snapshot import Numbers, Snapshot
 
 # No outfit has two garments of one of these sets of groups.
 EXCLUSIVE_GROUPS = [{"bottom", "full"}, {"shoes"}]
@@ -131,6 +132,8 @@ class OutfitScorer:
         ruled = [*self._by_dress_code([term for term in terms if term.kind == FactKind.OCCASION])]
         uncounted = FactKind.OCCASION if self.abstention else None
         terms = [term for term in terms if not self._clashes(term) and term.kind != uncounted]
+        pairings = [term for term in terms if term.kind == FactKind.PAIRING]
+        ruled += self._by_pair_rules(pairings)
         facts = facts_of_terms(self.evidence, terms, self._weights.attributes)
         totals, found = np.zeros(count), defaultdict(list)
         np.add.at(totals, facts["score"], facts["effect"])
@@ -142,7 +145,7 @@ class OutfitScorer:
         for number, reason in ruled:
             totals[number] += reason.effect
             found[number].append(reason)
-        for (number, _, given, other, _), effect in self._learned(terms):
+        for (number, _, given, other, _), effect in self._learned(pairings):
             totals[number] += effect
             if abs(effect) >= LEAST_LEARNED_EFFECT:
                 found[number].append(reasons.learned_reason(given, other, effect, self._taxonomy))
@@ -174,13 +177,19 @@ class OutfitScorer:
             for term in compress(terms, applies):
                 yield term.score, reasons.dress_code_reason(term.given, code, occasion, self._taxonomy)
 
-    def _learned(self, terms: Sequence[ScoreTerm]) -> Iterable[tuple[ScoreTerm, float]]:
+    def _by_pair_rules(self, pairings: Sequence[ScoreTerm]) -> Iterable[tuple[int, Reason]]:
+        """As `_by_dress_code`."""
+        garments, given, other = _numbered_garments(pairings)
+        for rule, applies in pair_rules(Candidates.unembedded(garments), given, other, self._taxonomy):
+            for term in compress(pairings, applies):
+                yield term.score, reasons.pair_rule_reason(term.given, term.other, rule, self._taxonomy)
+
+    def _learned(self, pairings: Sequence[ScoreTerm]) -> Iterable[tuple[ScoreTerm, float]]:
         """Each pairing, with what the compatibility of its garments adds."""
-        if not (pairings := [term for term in terms if term.kind == FactKind.PAIRING]):
+        if not pairings:
             return []
-        rows: dict[DescribedGarment, int] = {}
-        given, other = np.array([[rows.setdefault(one, len(rows)) for one in term[2:4]] for term in pairings]).T
-        vectors = embed_garments(self._taxonomy, [*rows])
+        garments, given, other = _numbered_garments(pairings)
+        vectors = embed_garments(self._taxonomy, garments)
         partners, batches = (
             partners_of(self._snapshot, vectors),
             np.array_split(range(len(given)), len(given) // 4096 + 1),
@@ -189,3 +198,9 @@ class OutfitScorer:
         return zip(
             pairings, (limited(fits) * self._weights.learned * [term.weight for term in pairings]).tolist(), strict=True
         )
+
+
+def _numbered_garments(pairings: Sequence[ScoreTerm]) -> tuple[list[DescribedGarment], Numbers, Numbers]:
+    """The distinct garments, and the positions among them of each pairing's two."""
+    garments, positions = numbered([one for term in pairings for one in (term.given, term.other)])
+    return garments, positions[::2], positions[1::2]

@@ -19,6 +19,7 @@ MIXED_FORMALITY = 1.5
 # The learned compatibility favours titles that share a colour's name, and would dress people in one colour.
 REPEATED_COLOR = 1.0
 REPEATABLE_COLORS = (None, "black", "white")
+DENIM_COLORS = ("blue", "navy")
 # What traditional dress loses where nothing says that the wearer has that tradition.
 UNASKED_TRADITION = 2.5
 # What pyjamas, snow boots and the like lose.
@@ -98,6 +99,8 @@ def _wears(wearing: Sequence[DescribedGarment], taxonomy: Taxonomy, *sets: str |
 
 
 def _color_of_clothes(style: Style, taxonomy: Taxonomy) -> str | None:
-    """Jeans go with any colour, and shoes and accessories may repeat one."""
+    """Blue jeans go with any colour, and shoes and accessories may repeat one."""
+    if style.category == "jeans" and style.color in DENIM_COLORS:
+        return None
     group = taxonomy.group_of_kind(style.category)
-    return style.color if group in CLOTHING_GROUPS and style.category != "jeans" else None
+    return style.color if group in CLOTHING_GROUPS else None

@@ -21,16 +21,21 @@ CACHED_ANSWERS = 4096
 
 class GarmentSet(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     words: str = ""
+    # If any are given, the words count only for these categories: a "cap sleeve" is no cap.
+    words_for: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
     # If any are given, only the garments that have one of these values.
     colors: tuple[str, ...] = ()
     materials: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()
     # Likewise, for every colour but these. A garment of unknown colour is not held.
     colors_but: tuple[str, ...] = ()
 
     def holds(self, candidates: Candidates, taxonomy: Taxonomy, unless: Collection[Style] = ()) -> Mask:
         """For each candidate. The styles in `unless` are held only for their words."""
         held = candidates.has_words(self.words) if self.words else np.zeros(len(candidates), bool)
+        if self.words_for:
+            held = held & candidates.has_any_part({*map(Style, taxonomy.members(*self.words_for))})
         if self.categories:
             held = held | candidates.has_any_part(_simple_styles(self, taxonomy).difference(unless))
         return held
@@ -53,6 +58,15 @@ class DressCode(msgspec.Struct, forbid_unknown_fields=True):
     gender: str | None = None
 
 
+class PairRule(msgspec.Struct, forbid_unknown_fields=True):
+    """One of the `garments`, worn with one of those `beside`."""
+
+    verdict: str
+    effect: float
+    garments: list[str | GarmentSet]
+    beside: list[str | GarmentSet]
+
+
 class Rulebook(msgspec.Struct, forbid_unknown_fields=True):
     worn_anywhere: list[str]
     personal: list[str]
@@ -60,11 +74,13 @@ class Rulebook(msgspec.Struct, forbid_unknown_fields=True):
     garments: dict[str, GarmentSet]
     formality: list[FormalityRule]
     dress_codes: list[DressCode]
+    pair_rules: list[PairRule]
     similar_occasions: dict[str, list[str]]
 
     def garment_sets(self) -> list[GarmentSet]:
-        rules: list[FormalityRule | DressCode] = [*self.formality, *self.dress_codes]
-        return _named([*self.garments, *(one for rule in rules for one in rule.garments)])
+        rules: list[FormalityRule | DressCode | PairRule] = [*self.formality, *self.dress_codes, *self.pair_rules]
+        beside = (one for rule in self.pair_rules for one in rule.beside)
+        return _named([*self.garments, *beside, *(one for rule in rules for one in rule.garments)])
 
 
 @cache
@@ -111,7 +127,8 @@ def _simple_styles(garments: GarmentSet, taxonomy: Taxonomy) -> frozenset[Style]
     if garments.colors_but and "color" in taxonomy.dimensions:
         colors = tuple(name for name in taxonomy.dimensions["color"].values if name not in garments.colors_but)
     categories = taxonomy.members(*garments.categories)
-    if not (garments.colors or garments.colors_but or garments.materials):
+    if not (garments.colors or garments.colors_but or garments.materials or garments.patterns):
         return frozenset(map(Style, categories))
-    values = [*(("color", name) for name in colors), *(("material", name) for name in garments.materials)]
+    listed = {"color": colors, "material": garments.materials, "pattern": garments.patterns}
+    values = [(dimension, name) for dimension, names in listed.items() for name in names]
     return frozenset(Style(category, (value,)) for category in categories for value in values)

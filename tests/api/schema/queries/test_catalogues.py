@@ -47,11 +47,13 @@ def test_a_running_server_follows_the_catalogue(serve, tmp_path):
 
 def test_products_are_found_filtered_and_paged(graph, serve, tmp_path):
     rows = [f"{size},Acme linen shirt,{price},linen,Red" for size, price in {"S": 31, "M": 30, "L": 32}.items()]
+    rows += ["culottes,Culottes,90,,", "capri,Acorn Women White Stretch Capri,90,,"]
     (tmp_path / "sizes.csv").write_text("\n".join(["id,title,price,item_group_id,color", *rows]))
     fkg("catalogue", "add", "shop", FEED, tmp_path / "sizes.csv")
     client = serve(LOOKS)
 
     assert ids(client, 'text: "white shirt"')[0] == "white-shirt"
+    assert ids(client, 'text: "capris"')[0] == "capri"
     assert ids(client, 'text: "acme"') == ["M"]
     assert ids(client, 'text: "gift card"') == ["gift-card"]
     assert {*ids(client, 'text: "men\'s shoes"')} == {"derby-shoes", "trainers"}

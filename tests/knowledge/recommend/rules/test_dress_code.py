@@ -27,9 +27,10 @@ def test_the_rules_use_only_the_taxonomys_names(taxonomy):
         rules.similar_occasions,
         *rules.similar_occasions.values(),
     ]
-    assert all(taxonomy.members(kind) for one in sets for kind in one.categories)
+    assert all(taxonomy.members(kind) for one in sets for kind in one.categories + one.words_for)
     assert {name for one in sets for name in one.colors + one.colors_but} <= taxonomy.dimensions["color"].values.keys()
     assert {name for one in sets for name in one.materials} <= taxonomy.dimensions["material"].values.keys()
+    assert {name for one in sets for name in one.patterns} <= taxonomy.dimensions["pattern"].values.keys()
     assert {name for some in occasions for name in some} <= taxonomy.occasions.keys()
 
 
@@ -62,6 +63,11 @@ def test_leisurewear_is_known_by_whole_words(taxonomy, copies):
         ("Leather Mini Skirt", "funeral", ["too showy at a funeral"]),
         ("Blue Jeans", "beach", ["too warm at the beach"]),
         ("White Blouse", "wedding", []),
+        ("Brown Check Shirt", "wedding", ["too casual at a wedding"]),
+        ("Purple Turtleneck Top", "beach", ["too warm at the beach"]),
+        ("Red Silk Gown", "gala", ["expected at a gala"]),
+        ("Orange Cap", "work", ["too casual at work"]),
+        ("Cap Sleeve Blouse", "work", []),
     ],
 )
 def test_a_garment_breaks_only_its_strictest_dress_code(town, title, occasion, expected):

@@ -51,6 +51,19 @@ def test_clothes_do_not_repeat_a_colour(ask):
     assert outfits(ask([*suitable, "Navy Blue Trousers"])) == [suitable]
 
 
+def test_only_blue_jeans_may_repeat_a_colour(ask):
+    suitable = {"Purple Shirt", "Grey Trousers", "Black Oxfords"}
+    assert outfits(ask([*suitable, "Purple Jeans"])) == [suitable]
+
+
+def test_a_layer_must_suit_the_shoes_too(ask, counted):
+    suitable = {"White Shirt", "Grey Trousers", "Black Oxfords"}
+    snapshot = counted((40, "shirt pants dress_shoes jacket", {"occasion": "party", "gender": "male"}))
+    for jacket, added in ("White Nike Jacket", False), ("White Cotton Jacket", True):
+        (outfit,) = outfits((snapshot, *ask([*suitable, jacket])[1:]))
+        assert (jacket in outfit) == added
+
+
 def test_what_is_missing_comes_before_an_accessory(ask):
     asked = ask(["Brown Belt", "Black Oxfords"], ["Brown Trousers", "White Shirt"])
     assert complete_from_catalogue(*asked, None, 2, 0, 1).suggestions[0].item_id == "Black Oxfords"
