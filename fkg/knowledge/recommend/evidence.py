@@ -16,7 +16,7 @@ from fkg.knowledge.concepts.matching import garments_fitting
 from fkg.knowledge.counting.attribute_matrix import OTHER_HALF
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.support import FactArrays
-from fkg.knowledge.queries.summary import occasion_phrase
+from fkg.knowledge.queries.summary import PEOPLE, occasion_phrase
 from fkg.knowledge.recommend import log_ratios
 from fkg.knowledge.recommend.backoff import Measure, backoff_slices, measure_with_backoff, overwrite
 from fkg.knowledge.recommend.candidates import Candidates
@@ -172,7 +172,7 @@ def why_too_few_posts(snapshot: Snapshot, among: Slice) -> str | None:
     among = backoff_slices(snapshot, among, keep_occasion=True)[-1]
     if not among.occasion or (posts := _posts_in(snapshot, among)) >= ENOUGH_POSTS:
         return None
-    whose = f" with a {among.gender} look" if among.gender else ""
+    whose = f" of {PEOPLE.get(among.gender, among.gender)}" if among.gender else ""
     return (
         f"The graph has {posts} post{'s' * (posts != 1)}{whose} {occasion_phrase(among.occasion)}, and it takes "
         f"{ENOUGH_POSTS} to judge by."

@@ -107,7 +107,7 @@ def test_an_occasion_with_too_few_posts_gets_proper_outfits_that_say_so(recommen
     assert {name for outfit in outfits for name in categories(outfit)} == {"shirt", "pants", "dress_shoes"}
     for fit in (outfit.fit for outfit in outfits):
         assert (fit.backed_off, fit.confidence, fit.reasons[0].text) == (True, 0, fit.abstention)
-        assert fit.abstention.startswith(f"The graph has 0 posts with a male look at a {occasion}")
+        assert fit.abstention.startswith(f"The graph has 0 posts of men at a {occasion}")
         assert fit.abstention.endswith(f"what people wear {basis}.")
 
 

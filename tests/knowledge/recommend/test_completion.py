@@ -93,7 +93,7 @@ def test_an_occasion_with_too_few_posts_gets_no_ranking(town):
     completion = complete(town, "shirt", occasion="wedding", gender="male")
 
     assert not completion.suggestions
-    assert completion.abstention.startswith("The graph has 0 posts with a male look at a wedding")
+    assert completion.abstention.startswith("The graph has 0 posts of men at a wedding")
 
 
 def test_products_for_another_wearer_are_excluded(town):
