@@ -15,7 +15,7 @@ from fkg.vision.occasions.prompts import caption_prompts, scene_prompts
 from fkg.vision.outfit_parts import PARTS, categories_of
 
 # Raise it with any change to the code that can change a record or a picture. Every photo is then extracted again.
-CODE_VERSION = 4
+CODE_VERSION = 5
 
 
 class Dependencies:

@@ -16,7 +16,7 @@ from fkg.vision.models import hub
 from fkg.vision.models.weights import CONTEXT_FILE, OCCASIONS_FILE, read_weights, write_weights
 
 # CODE_VERSION, and the code that was last found to give that version's records.
-CHECKED_CODE = 4, "e58ffab0b036"
+CHECKED_CODE = 5, "ea4fd0b07594"
 # These have no say in a record, or have it only through values that `Dependencies` hashes.
 OTHER_CODE = {
     "dependencies",

@@ -15,7 +15,7 @@ COLOR_STEPS = 6
 # A histogram counts one pixel from each square of this side.
 COLOR_STRIDE = 4
 # A share of a mask's peak. It is low so that a box takes in straps and heels, of which the parser is never sure.
-BOX_THRESHOLD = 0.2
+BOX_THRESHOLD = 0.05
 
 
 class SiglipBackbone(nn.Module):
