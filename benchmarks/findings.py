@@ -130,8 +130,8 @@ def main(files: list[Path], labels: Annotated[Path, typer.Option(help="The true 
     print(f"{len(true):,} labelled photos with {snapshots[0].size:,} looks.")
     table = [(claim.text, *map(claim.check, snapshots)) for claim in AT_OCCASIONS]
     print_table(["Finding", "True occasions", "Guessed occasions"], table)
-    ratios = lift_ratios(*snapshots, {occasion.name for occasion in truth.values()})
-    print(f"\nGuessed lifts are {geometric_mean(ratios):.2f} times the true ones (geometric mean of {len(ratios)}).")
+    if ratios := lift_ratios(*snapshots, {occasion.name for occasion in truth.values()}):
+        print(f"\nGuessed lifts are {geometric_mean(ratios):.2f} times the true ones (geometric mean of {len(ratios)})")
     everything = snapshot_of(records, taxonomy)
     print(f"\n{len(records):,} photos with {everything.size:,} looks.")
     print_table(["Finding", "All photos"], matching(everything))

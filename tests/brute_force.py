@@ -8,13 +8,13 @@ from itertools import combinations
 from math import floor, inf, sqrt
 
 GROUPS = {
-    "top": ["t_shirt", "tank_top", "shirt", "blouse", "polo", "sweater", "hoodie"],
+    "top": ["t_shirt", "tank_top", "shirt", "blouse", "polo", "kurta", "sweater", "hoodie"],
     "outer": ["cardigan", "vest", "blazer", "suit", "jacket", "coat"],
-    "full": ["dress", "jumpsuit", "swimwear"],
+    "full": ["dress", "jumpsuit", "swimwear", "sari", "kimono", "hanbok", "qipao", "abaya", "thobe"],
     "bottom": ["jeans", "pants", "leggings", "shorts", "skirt"],
     "role": ["wedding_dress", "academic_gown", "uniform"],
     "shoes": ["sneakers", "boots", "heels", "sandals", "flats", "dress_shoes"],
-    "accessory": ["hat", "glasses", "bag", "scarf", "tie", "belt", "tights"],
+    "accessory": ["hat", "glasses", "bag", "scarf", "hijab", "tie", "belt", "tights"],
 }
 GROUPS["clothing"] = GROUPS["top"] + GROUPS["outer"] + GROUPS["full"] + GROUPS["bottom"]
 HALVES = {"upper": GROUPS["top"] + GROUPS["outer"], "lower": GROUPS["bottom"]}
@@ -23,7 +23,7 @@ SEASONS = ["winter"] * 2 + ["spring"] * 3 + ["summer"] * 3 + ["autumn"] * 3 + ["
 
 
 def region(category):
-    if category in ("hat", "glasses"):
+    if category in ("hat", "glasses", "hijab"):
         return "head"
     if category in ("bottom", "belt", "tights", *GROUPS["bottom"]):
         return "lower"

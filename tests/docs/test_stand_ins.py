@@ -50,9 +50,10 @@ def compose_has_the_service(words):
     assert set(named) <= set(services)
 
 
-def the_extra_exists(words):
+def the_project_names_the_package(words):
     extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
-    assert words[-1] in [f".[{extra}]" for extra in extras]
+    tested = [re.split("[<=>]", requirement)[0] for requirement in extras["dev"]]
+    assert words[-1] in [*(f".[{extra}]" for extra in extras), *tested]
 
 
 def ray_takes_the_arguments(words):
@@ -64,7 +65,7 @@ def ray_takes_the_arguments(words):
 STAND_INS = {
     # They install gigabytes, or run this suite. test_make_run.py does all of `make run` but its install.
     r"(\w+=\S+ )?make ": make_knows_the_target,
-    r"pip install ": the_extra_exists,
+    r"pip install ": the_project_names_the_package,
     # They take many minutes, or data that is not in the repository.
     r"python -m (benchmarks|model_recipe)\.": the_module_takes_the_arguments,
     # It needs Docker's daemon and images.

@@ -53,3 +53,17 @@ def test_a_finding_is_checked_with_the_true_and_the_guessed_occasions(saved, tmp
     rows = {name: cells for name, *cells in table(capsys)}
     assert rows["Blazers lead at conferences"] == ["holds: blazer 6/6; lift 1.0", "no looks"]
     assert rows["Shirts go with trousers more than with shorts"] == ["fails: shorts 5/5"]
+
+
+def test_guesses_that_follow_the_clothes_show_as_larger_lifts(saved, tmp_path, capsys):
+    guesses = {"blazer": "conference", "dress": "gala"}
+    worn_at = [("blazer", "conference"), ("dress", "gala")] * 12 + [("blazer", "gala"), ("dress", "conference")] * 4
+    records = [
+        record(f"{number}.jpg", person(worn), occasion=guesses[worn]) for number, (worn, _) in enumerate(worn_at)
+    ]
+    labels = tmp_path / "labels.jsonl"
+    rows = [{"photo": f"{number}.jpg", "occasion": occasion} for number, (_, occasion) in enumerate(worn_at)]
+    labels.write_text("\n".join(map(json.dumps, rows)))
+    findings.main(saved(records), labels)
+
+    assert "Guessed lifts are 1.33 times the true ones" in capsys.readouterr().out

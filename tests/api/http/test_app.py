@@ -88,7 +88,9 @@ def test_the_graphs_totals_and_the_taxonomy(serve):
 
     assert totals == {"posts": 3, "looks": 3, "garments": 9, "styles": 4, "outfits": 1, "wearsAt": 5, "matches": 10}
     assert taxonomy["categories"][0] == {"name": "t_shirt", "phrase": "T-shirt", "group": "top", "region": "upper"}
-    assert {"name": "skirt_length", "categories": ["dress", "skirt", "wedding_dress"]} in taxonomy["dimensions"]
+    assert {"name": "skirt_length", "categories": ["dress", "qipao", "skirt", "wedding_dress"]} in taxonomy[
+        "dimensions"
+    ]
 
 
 def test_edges_can_be_walked_from_any_style_in_an_answer(serve):
