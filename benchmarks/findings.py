@@ -111,11 +111,11 @@ def matching(snapshot: Snapshot) -> list[tuple[str, str]]:
 
     given = AttributeValue("sleeve_length", "long")
     found = attribute_matches(snapshot, given, "upper", "pant_length", Slice(), EVERYTHING)
-    lengths = {each.attribute.value: each.support for each in found}
+    lengths = {f"bottom|pant_length={each.attribute.value}": each.support for each in found}
     claims = [
         ("Shirts go with trousers more than with shorts", bottoms("shirt"), "pants"),
         ("Tank tops go with shorts more than with trousers", bottoms("tank_top"), "shorts"),
-        ("Long sleeves go with full length", lengths, "full"),
+        ("Long sleeves go with full length", lengths, "bottom|pant_length=full"),
     ]
     return [(text, verdict(counts, [key], snapshot)) for text, counts, key in claims]
 
