@@ -67,10 +67,15 @@ def resolve_dimensions(words: Iterable[str], kind: str | None, taxonomy: Taxonom
         raise FkgError(f"`by` takes at most {MAX_LEVEL} dimensions, not {len(by)}.")
     for dimension in by if kind else ():
         check_applies(kind or "", dimension, taxonomy)
-    categories = taxonomy.members(kind) if kind else taxonomy.categories
-    if not any(all(taxonomy.applies(dimension, category) for dimension in by) for category in categories):
+    if not categories_with(by, kind, taxonomy):
         raise FkgError(f"No {kind or 'garment'} has all of {' and '.join(by)}.")
     return by
+
+
+def categories_with(by: DimensionNames, kind: str | None, taxonomy: Taxonomy) -> set[str]:
+    """Those of a kind, or of any, to which all of these dimensions apply."""
+    categories = taxonomy.members(kind) if kind else taxonomy.categories
+    return {category for category in categories if all(taxonomy.applies(dimension, category) for dimension in by)}
 
 
 def what_to_wear(
@@ -87,6 +92,8 @@ def what_to_wear(
     return [Worn(Style.from_key(key), among.occasion or "", support) for key, support in _top(facts, styles, ranking)]
 
 
+# Many narrow slices fall back on the same broad ones.
+@cached_per_snapshot(maxsize=64)
 def most_worn(snapshot: Snapshot, among: Slice, kind: str | None, by: DimensionNames, ranking: Ranking) -> list[Style]:
     """The styles of `what_to_wear` alone, which spares counting the wider set."""
     styles = style_matrix(snapshot, by)

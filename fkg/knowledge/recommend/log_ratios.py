@@ -46,14 +46,14 @@ class StylePairs(NamedTuple):
 def measure_occasion(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: StylePairs) -> FactArrays:
     """The other style at the slice's occasion, against the same slice anywhere."""
     other = pairs.other
-    here, anywhere = _here_and_anywhere(snapshot, among, styles.matrix)
+    here, anywhere = counts_here_and_anywhere(snapshot, among, styles.matrix)
     explained = np.where(styles.level[other], discounted_lifts_at(here, anywhere, 0, styles.category[other]), 1)
     return _with_log_ratios(_facts_of_slice(here, anywhere, other), explained)
 
 
 def measure_popularity(snapshot: Snapshot, styles: SimpleStyles, among: Slice, pairs: StylePairs) -> FactArrays:
     """The other style against the average category. One that nobody has worn is unknown, not bad, so it only adds."""
-    here, anywhere = _here_and_anywhere(snapshot, among, styles.matrix)
+    here, anywhere = counts_here_and_anywhere(snapshot, among, styles.matrix)
     average = _facts_of_slice(here, anywhere, np.arange(len(snapshot.categories)))["discounted_share"].mean()
     facts = _with_log_ratios(
         _facts_of_slice(here, anywhere, pairs.other) | {"usual": np.full(len(pairs.other), average)}
@@ -107,7 +107,7 @@ _count_and_keep_many = cached_per_snapshot(maxsize=1024)(_count_slice)
 _count_and_keep_few = cached_per_snapshot(maxsize=32)(_count_slice)
 
 
-def _here_and_anywhere(snapshot: Snapshot, among: Slice, matrix: LookMatrix) -> tuple[Counts, Counts]:
+def counts_here_and_anywhere(snapshot: Snapshot, among: Slice, matrix: LookMatrix) -> tuple[Counts, Counts]:
     return slice_counts(snapshot, among, matrix, count_posts=True), slice_counts(snapshot, among.anywhere, matrix)
 
 

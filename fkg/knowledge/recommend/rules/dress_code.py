@@ -6,15 +6,15 @@ import numpy as np
 
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
-from fkg.knowledge.queries.rankings import Ranking, what_to_wear
+from fkg.knowledge.counting.support import frequent_facts
 from fkg.knowledge.recommend.candidates import Candidates
-from fkg.knowledge.recommend.log_ratios import ENOUGH_POSTS
+from fkg.knowledge.recommend.log_ratios import ENOUGH_POSTS, counts_here_and_anywhere
 from fkg.knowledge.recommend.rules.rulebook import DressCode, are_in, rulebook
+from fkg.knowledge.recommend.simple_styles import simple_styles
 from fkg.knowledge.snapshot.snapshot import Mask, Numbers, Snapshot, cached_per_snapshot
 
 # A style is customary if it is on this share of the looks, and at an occasion on no fewer than elsewhere.
 CUSTOMARY_SHARE = 0.15
-MOST_CUSTOMARY = 100
 
 
 def dress_codes(snapshot: Snapshot, among: Slice, candidates: Candidates) -> Iterator[tuple[DressCode, Mask]]:
@@ -39,11 +39,11 @@ def dress_code_effects(snapshot: Snapshot, among: Slice, candidates: Candidates)
 @cached_per_snapshot(maxsize=64)
 def customary_styles(snapshot: Snapshot, among: Slice) -> frozenset[Style]:
     """Categories, alone and in a colour. Customs differ, so the graph's own overrule those of the rules."""
-    ranking = Ranking(min_posts=ENOUGH_POSTS, first=MOST_CUSTOMARY)
-    ways = [(), ("color",)] if "color" in snapshot.taxonomy.dimensions else [()]
-    worn = [one for by in ways for one in what_to_wear(snapshot, among, None, by, ranking)]
+    styles = simple_styles(snapshot)
+    facts = frequent_facts(*counts_here_and_anywhere(snapshot, among, styles.matrix), ENOUGH_POSTS)
     return frozenset(
         style
-        for style, _, support in worn
-        if support.share >= CUSTOMARY_SHARE and (support.lift >= 1 or not among.occasion)
+        for column, share, lift in facts["column", "share", "lift"].iter_rows()
+        if share >= CUSTOMARY_SHARE and (lift >= 1 or not among.occasion)
+        if (style := styles.style[column]).color or not style.attributes
     )
