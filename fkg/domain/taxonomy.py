@@ -1,7 +1,7 @@
 """The names that fkg knows: categories, attribute dimensions, occasions, genders and age groups."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from functools import cache, cached_property
 from itertools import chain
@@ -119,12 +119,22 @@ class Taxonomy(msgspec.Struct, dict=True, eq=False, forbid_unknown_fields=True):
 
     def values_for(self, category: str, dimension: str) -> list[str]:
         """The values that a garment of this category can have: none if the dimension does not apply to it."""
-        whole = self.dimensions[dimension]
-        return [
-            name
-            for name, value in whole.values.items()
-            if category in self.members(*value.applies_to or whole.applies_to)
-        ]
+        return [value for value, categories in self._categories_by_value[dimension].items() if category in categories]
+
+    @cached_property
+    def _categories_by_value(self) -> dict[str, dict[str, set[str]]]:
+        """For each dimension, the categories that can have each of its values."""
+        return {
+            dimension: {
+                name: {*self.members(*value.applies_to or whole.applies_to)} for name, value in whole.values.items()
+            }
+            for dimension, whole in self.dimensions.items()
+        }
+
+    def categories_with(self, dimensions: Collection[str], kind: str | None = None) -> set[str]:
+        """Those of a category or group, or of any, to which all of these dimensions apply."""
+        categories = self.members(kind) if kind else self.categories
+        return {category for category in categories if all(self.values_for(category, name) for name in dimensions)}
 
     def applies(self, dimension: str, kind: str, value: str | None = None) -> bool:
         """Whether any garment of a category or group can have this value, or any value of the dimension."""

@@ -67,15 +67,9 @@ def resolve_dimensions(words: Iterable[str], kind: str | None, taxonomy: Taxonom
         raise FkgError(f"`by` takes at most {MAX_LEVEL} dimensions, not {len(by)}.")
     for dimension in by if kind else ():
         check_applies(kind or "", dimension, taxonomy)
-    if not categories_with(by, kind, taxonomy):
+    if not taxonomy.categories_with(by, kind):
         raise FkgError(f"No {kind or 'garment'} has all of {' and '.join(by)}.")
     return by
-
-
-def categories_with(by: DimensionNames, kind: str | None, taxonomy: Taxonomy) -> set[str]:
-    """Those of a kind, or of any, to which all of these dimensions apply."""
-    categories = taxonomy.members(kind) if kind else taxonomy.categories
-    return {category for category in categories if all(taxonomy.applies(dimension, category) for dimension in by)}
 
 
 def what_to_wear(

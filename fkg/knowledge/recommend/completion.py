@@ -11,7 +11,7 @@ from fkg.domain.products import FoundProduct
 from fkg.domain.styles import Style
 from fkg.knowledge.counting.filters import Slice
 from fkg.knowledge.counting.style_numbering import DimensionNames
-from fkg.knowledge.queries.rankings import Ranking, categories_with, most_worn
+from fkg.knowledge.queries.rankings import Ranking, most_worn
 from fkg.knowledge.recommend.backoff import backoff_slices
 from fkg.knowledge.recommend.candidates import Candidates
 from fkg.knowledge.recommend.compatibility import compatibilities, embed_garments, partners_of
@@ -113,7 +113,7 @@ class OutfitCompleter:
         together = is_advice and not self._kind
         # Each with the step of its slice.
         steps: dict[DescribedGarment, int] = {}
-        wanted = possible = categories_with(by, self._kind, self._taxonomy)
+        wanted = possible = self._taxonomy.categories_with(by, self._kind)
         for step, among in enumerate(backoff_slices(self._snapshot, self._among, keep_occasion=False)):
             worn = most_worn(self._snapshot, among, self._kind, by, ranking)
             steps |= {DescribedGarment(style): step for style in worn if style.category in wanted}

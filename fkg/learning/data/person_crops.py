@@ -135,10 +135,10 @@ def _as_labelled(logits: Tensor, crop: PersonCrop) -> Tensor:
 
 def _likeliest_part(labels: Labels, cells: list[float], taxonomy: Taxonomy) -> str:
     """The largest part that can have the labelled dimensions."""
+    possible = taxonomy.categories_with(labels.known)
 
     def fits(part: str) -> bool:
-        categories = categories_of(part, taxonomy)
-        return any(all(taxonomy.values_for(category, name) for name in labels.known) for category in categories)
+        return not possible.isdisjoint(categories_of(part, taxonomy))
 
     return max(PARTS[1:], key=lambda part: (fits(part), cells[PARTS.index(part)]))
 
